@@ -1,0 +1,52 @@
+"""The errors that coalg raises. Each is a `CoalgError` and the matching built-in."""
+
+import reprlib
+
+
+class CoalgError(Exception):
+    """The base of every error that coalg raises on purpose."""
+
+
+class InvalidValueError(CoalgError, ValueError):
+    """A value is outside the range where the operation is defined."""
+
+
+class InvalidTypeError(CoalgError, TypeError):
+    """A value is of a kind that the operation does not take."""
+
+
+class ZeroDivisorError(CoalgError, ZeroDivisionError):
+    """A denominator is zero, or a condition has probability zero."""
+
+
+class EndOfStreamError(CoalgError, IndexError):
+    """A possibly finite stream was read past its end."""
+
+
+class TooLargeError(CoalgError, OverflowError):
+    """The answer would pass a limit; `coalg.limits` moves the limits."""
+
+
+class UndecidedError(CoalgError, ArithmeticError):
+    """A question about a symbol or an infinite object cannot be settled."""
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxstring = self.maxother = 90
+
+    def repr_int(self, x: int, level: int) -> str:
+        # The built-in repr raises on very long integers.
+        if x.bit_length() > 200:
+            return f"about {'-' * (x < 0)}10^{int(x.bit_length() * 0.30103)}"
+        return repr(x)
+
+
+def brief(value: object) -> str:
+    """A value's repr, cut to fit in one line of a message.
+
+    >>> brief(list(range(100)))
+    '[0, 1, 2, 3, 4, 5, ...]'
+    """
+    return " ".join(_Brief().repr(value).splitlines())

@@ -1,0 +1,77 @@
+"""Limits on the size of an answer, checked against an estimate before the work starts.
+
+FLINT aborts the process when memory runs out, so catching an error afterwards is not an option.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from coalg.exact.errors import InvalidValueError, TooLargeError, brief
+
+
+class Limits(NamedTuple):
+    """The most that one answer may hold."""
+
+    outcomes: int = 2_000_000
+    """Entries of one table, terms of one polynomial, or steps along one stream."""
+    bytes: int = 256 * 2**20
+    """Bytes of digits in one table or number."""
+    events: int = 100_000_000
+    """Random events or draws in one sample, path or scene."""
+
+
+_DEFAULTS = Limits()
+_limits = ContextVar("limits", default=_DEFAULTS)
+current_limits = _limits.get
+
+
+@contextmanager
+def limits(
+    *, outcomes: float | None = None, bytes: float | None = None, events: float | None = None
+) -> Iterator[Limits]:
+    """Move the limits inside a `with` block. One that is not named keeps its value.
+
+    >>> with limits(outcomes=10**7) as now:
+    ...     now.outcomes
+    10000000
+    """
+    moved = {}
+    for name, value in zip(Limits._fields, (outcomes, bytes, events), strict=True):
+        if value is not None:
+            if isinstance(value, bool) or not hasattr(value, "__int__") or not 1 <= value < 2**1000:
+                raise InvalidValueError(f"the limit on {name} must be a number from 1 up, not {brief(value)}")
+            moved[name] = int(value)
+    token = _limits.set(current_limits()._replace(**moved))
+    try:
+        yield current_limits()
+    finally:
+        _limits.reset(token)
+
+
+def _refusal(what: str, need: str, limit: str) -> TooLargeError:
+    allowed = getattr(current_limits(), limit)
+    return TooLargeError(
+        f"{what} would need {need}, past the limit of {allowed:,}; "
+        f"ask for less, or raise it with coalg.limits({limit}=...)"
+    )
+
+
+def _amount(count: float) -> str:
+    return f"{int(count):,}" if count < 10**15 else "more than 10^15"
+
+
+def check_size(what: str, outcomes: float = 1, bits: float = 0) -> None:
+    """Refuse to build `outcomes` entries of `bits` bits each if that passes a limit."""
+    now = current_limits()
+    if outcomes > now.outcomes:
+        raise _refusal(what, f"{_amount(outcomes)} entries", "outcomes")
+    if bits > 8 * now.bytes or outcomes * bits > 8 * now.bytes:
+        raise _refusal(what, f"{_amount(min(bits, 10**18) * outcomes / 8)} bytes of digits", "bytes")
+
+
+def check_events(what: str, events: float) -> None:
+    """Refuse a simulation of this many random events if that passes the limit."""
+    if events > current_limits().events:
+        raise _refusal(what, f"{_amount(events)} events", "events")
