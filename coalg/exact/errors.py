@@ -1,10 +1,19 @@
 """The errors that coalg raises. Each is a `CoalgError` and the matching built-in."""
 
 import reprlib
+from collections.abc import Callable
+
+watchers: list[Callable[[str], None]] = []
+"""The proofs under way. The innermost hears of each error, because catching one is a way to branch."""
 
 
 class CoalgError(Exception):
     """The base of every error that coalg raises on purpose."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        if watchers and not isinstance(self, EndOfStreamError):
+            watchers[-1](message)
 
 
 class InvalidValueError(CoalgError, ValueError):

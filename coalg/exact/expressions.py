@@ -1,0 +1,84 @@
+"""To and from SymPy, which is imported on first use."""
+
+from typing import Any
+
+from coalg.exact.errors import InvalidValueError, UndecidedError, brief
+from coalg.exact.literals import from_number
+from coalg.exact.polynomial import Poly, Ring
+from coalg.exact.rational import ONE, ZERO, Rational, coprime
+from coalg.exact.symbolic import Number, Symbolic, ratio, split, symbol
+from coalg.exact.writing import factored
+
+
+def is_sympy(x: object) -> bool:
+    return hasattr(type(x), "free_symbols")
+
+
+def to_sympy(x: Number) -> Any:
+    """A number as a factored SymPy expression."""
+    import sympy
+
+    if isinstance(x, Rational):
+        return sympy.Rational(x.numerator, x.denominator)
+    x.taint("given to SymPy")
+
+    def expanded(p: Poly) -> Any:
+        return sympy.Add(*(sympy.Mul(c, *(sympy.Symbol(v.name) ** e for v, e in ps)) for c, ps in p.terms()))
+
+    content, ups, downs = factored(*split(x))
+    powers = [expanded(f) ** n for f, n in ups] + [expanded(f) ** -n for f, n in downs]
+    return sympy.Mul(to_sympy(content), *powers)
+
+
+def to_latex(x: Any) -> str:
+    """A Symbolic or a SymPy expression in LaTeX."""
+    import sympy
+
+    return str(sympy.latex(to_sympy(x) if isinstance(x, Symbolic) else x))
+
+
+def from_sympy(expression: Any, name: str) -> Number:
+    """A SymPy expression that is a rational function, as a number."""
+    if pair := from_number(expression, name):
+        return coprime(*pair)
+    if expression.is_Symbol:
+        return symbol(
+            f"{expression.name}_{expression.dummy_index}" if expression.is_Dummy else expression.name
+        )
+    if expression.is_Add or expression.is_Mul:
+        result: Number = ZERO if expression.is_Add else ONE
+        for argument in expression.args:
+            part = from_sympy(argument, name)
+            result = result + part if expression.is_Add else result * part
+        return result
+    if expression.is_Pow and expression.exp.is_Integer:
+        return from_sympy(expression.base, name) ** int(expression.exp)
+    raise InvalidValueError(
+        f"{name} must be a rational number or a rational function of symbols, and {brief(expression)} is "
+        "neither; use a symbol in its place, or a rational close to it"
+    )
+
+
+def simplest(expression: Any) -> Any:
+    """An exact result as a Rational or Symbolic where it is one, and otherwise as it is."""
+    try:
+        return from_sympy(expression, "the result")
+    except InvalidValueError:
+        return expression
+
+
+def roots(coefficients: list[Ring]) -> list[Any]:
+    """The roots of an irreducible polynomial, given from the constant up, as SymPy expressions.
+
+    With integer coefficients the real roots come first, in increasing order.
+    """
+    import sympy
+
+    polynomial = sympy.Poly([to_sympy(ratio(c, 1)) for c in reversed(coefficients)], sympy.Dummy("x"))
+    if all(isinstance(c, int) for c in coefficients):
+        polynomial = sympy.PurePoly(polynomial.all_coeffs(), sympy.Symbol("x"))
+        return [sympy.CRootOf(polynomial, i, radicals=True) for i in range(polynomial.degree())]
+    found = list(sympy.roots(polynomial))
+    if len(found) < polynomial.degree():
+        raise UndecidedError(f"these symbolic roots of degree {polynomial.degree()} have no closed form")
+    return found

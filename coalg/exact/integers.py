@@ -1,0 +1,132 @@
+"""Integer arithmetic that moves to FLINT where Python's own would be slow.
+
+FLINT is imported on first use: small queries never need it, and it doubles the time to start.
+"""
+
+import math
+from collections.abc import Collection, Sequence
+
+from coalg.exact.limits import check_size
+
+LARGE = 1 << 3000
+"""Above this, FLINT's products and divisors repay the conversion."""
+
+
+def lowest_terms(top: int, bottom: int) -> tuple[int, int]:
+    """top/bottom with no common factor, for bottom > 0."""
+    if bottom < LARGE or -LARGE < top < LARGE:
+        common = math.gcd(top, bottom)
+        return (top, bottom) if common == 1 else (top // common, bottom // common)
+    from flint import fmpq
+
+    reduced = fmpq(top, bottom)
+    return int(reduced.p), int(reduced.q)
+
+
+def all_lowest_terms(tops: Sequence[int], bottom: int) -> list[tuple[int, int]]:
+    """`lowest_terms` of many numerators over one denominator.
+
+    A large total is usually a product of few small primes. Then a numerator's common factor with it
+    divides a short power of those primes, and one long division finds it.
+    """
+    if bottom < LARGE or len(tops) < 8:
+        return [lowest_terms(top, bottom) for top in tops]
+    from flint import fmpz
+
+    whole = fmpz(bottom)
+    probe = whole.gcd(fmpz(4096).primorial_ui() ** 2)
+    smooth = probe.bit_length() * 4 < bottom.bit_length() and pow(probe, bottom.bit_length(), whole) == 0
+    probe = whole.gcd(probe**8)
+    pairs = []
+    for top in tops:
+        value = fmpz(top)
+        common = value.gcd(probe) if smooth else value.gcd(whole)
+        if common == 1:
+            pairs.append((top, bottom))
+            continue
+        value, rest = value // common, whole // common
+        if smooth and value.gcd(common) != 1:
+            common = value.gcd(rest)
+            value, rest = value // common, rest // common
+        pairs.append((int(value), int(rest)))
+    return pairs
+
+
+def power(base: int, exponent: int) -> int:
+    """base ** exponent for exponent >= 0, refused if it would pass the limit on digits."""
+    if exponent * base.bit_length() < 6000 or -1 <= base <= 1:
+        return base**exponent  # type: ignore[no-any-return]
+    check_size("this power", bits=min(exponent, 10**30) * math.log2(abs(base)))
+    from flint import fmpz
+
+    return int(fmpz(base) ** exponent)
+
+
+def product(factors: Sequence[int]) -> int:
+    """The product, by a balanced tree so that large operands meet only at the top."""
+    if len(factors) <= 32 and (not factors or -LARGE < min(factors) <= max(factors) < LARGE):
+        return math.prod(factors)
+    check_size("this product", bits=sum(map(int.bit_length, factors)))
+    if len(factors) <= 512 and -(2**32) < min(factors) <= max(factors) < 2**32:
+        return math.prod(factors)
+    from flint import fmpz
+
+    run = 16 if -(2**128) < min(factors) <= max(factors) < 2**128 else 1
+    level = [fmpz(math.prod(factors[i : i + run])) for i in range(0, len(factors), run)]
+    while len(level) > 1:
+        level = [a * b for a, b in zip(level[::2], level[1::2], strict=False)] + level[len(level) & ~1 :]
+    return int(level[0])
+
+
+def choose(n: int, k: int) -> int:
+    """The binomial coefficient, 0 outside 0 <= k <= n."""
+    k = min(k, n - k)
+    if k < 0:
+        return 0
+    if k < 200:
+        return math.comb(n, k)
+    check_size("this binomial coefficient", bits=min(k, 10**30) * (math.log2(n) - math.log2(k) + 1.5))
+    if n >> 63:
+        return product(range(n - k + 1, n + 1)) // math.factorial(k)
+    from flint import fmpz
+
+    return int(fmpz.bin_uiui(n, k))
+
+
+def arrangements(counts: Sequence[int]) -> int:
+    """The multinomial coefficient (sum of counts)! / (product of count!)."""
+    factors, size = [], 0
+    for count in counts:
+        size += count
+        factors.append(choose(size, count))
+    return product(factors)
+
+
+def capped_choose(n: int, k: int) -> int:
+    """`choose(n, k)`, or just some number above 10^18 if it is that large. For estimates."""
+    k = min(k, n - k)
+    return 10**19 if k > 64 else min(choose(n, k), 10**19)
+
+
+def partition_count(n: int, most_parts: int | None = None) -> int:
+    """The number of partitions of n; for a large n, a lower bound that is past any usual limit."""
+    parts = min(n, most_parts or n)
+    if parts <= 2:
+        return n // 2 + 1 if parts == 2 else 1
+    n = min(n, 400 if parts > 8 else 20_000)
+    ways = [1] + [0] * n
+    for part in range(1, min(parts, n) + 1):
+        for total in range(part, n + 1):
+            ways[total] += ways[total - part]
+    return ways[n]
+
+
+def lcm(values: Collection[int]) -> int:
+    """The least common multiple, by halves when there are many."""
+    if len(values) <= 64 and (not values or max(values) < LARGE):
+        return math.lcm(*values)
+    listed = list(values)
+    if len(listed) == 1:
+        return listed[0]
+    left, right = lcm(listed[: len(listed) // 2]), lcm(listed[len(listed) // 2 :])
+    return product((left, lowest_terms(right, left)[0]))

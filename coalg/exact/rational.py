@@ -1,0 +1,213 @@
+"""`Rational`, the exact number that users get back."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from math import gcd
+from typing import Any
+
+from coalg.exact import digits
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
+from coalg.exact.integers import LARGE, lowest_terms, power, product
+from coalg.exact.literals import from_number, from_text
+
+_Arithmetic = Callable[[int, int, int, int], Any]
+_Operator = Callable[["Rational", Any], "Rational"]
+_new = object.__new__
+
+
+def coprime(top: int, bottom: int) -> Rational:
+    """The trusted constructor: bottom > 0, with no factor in common."""
+    x = _new(Rational)
+    x._numerator = top
+    x._denominator = bottom
+    return x
+
+
+def _sum(a: int, b: int, c: int, d: int) -> Rational:
+    if b >= LARGE and d >= LARGE:
+        from flint import fmpq
+
+        total = fmpq(a, b) + fmpq(c, d) if b != d else fmpq(a + c, b)
+        return coprime(int(total.p), int(total.q))
+    shared = gcd(b, d)
+    if shared == 1:
+        return coprime(a * d + c * b, b * d)
+    b //= shared
+    top = a * (d // shared) + c * b
+    common = gcd(top, shared)
+    return coprime(top // common, b * (d // common))
+
+
+def _difference(a: int, b: int, c: int, d: int) -> Rational:
+    return _sum(a, b, -c, d)
+
+
+def _product(a: int, b: int, c: int, d: int) -> Rational:
+    if b >= LARGE or d >= LARGE or (a >= LARGE and c >= LARGE):
+        (a, d), (c, b) = lowest_terms(a, d), lowest_terms(c, b)
+        return coprime(product((a, c)), product((b, d)))
+    g, h = gcd(a, d), gcd(c, b)
+    return coprime((a // g) * (c // h), (b // h) * (d // g))
+
+
+def _nonzero(c: int) -> int:
+    if c == 0:
+        raise ZeroDivisorError("division by zero")
+    return c
+
+
+def _quotient(a: int, b: int, c: int, d: int) -> Rational:
+    return _product(a, b, d, c) if _nonzero(c) > 0 else _product(a, b, -d, -c)
+
+
+def _floor_quotient(a: int, b: int, c: int, d: int) -> int:
+    return (a * d) // (b * _nonzero(c))
+
+
+def _rest(a: int, b: int, c: int, d: int) -> Rational:
+    return coprime(*lowest_terms((a * d) % (b * _nonzero(c)), b * d))
+
+
+def _divmod(a: int, b: int, c: int, d: int) -> tuple[int, Rational]:
+    return _floor_quotient(a, b, c, d), _rest(a, b, c, d)
+
+
+def _power(a: int, b: int, c: int, d: int) -> Any:
+    if c < 0:
+        a, b, c = (b, a, -c) if _nonzero(a) > 0 else (-b, -a, -c)
+    raised = coprime(power(a, c), power(b, c))
+    if d == 1:
+        return raised
+    import sympy
+
+    root = sympy.Rational(a, b) ** sympy.Rational(c, d)
+    return coprime(root.p, root.q) if root.is_Rational else root
+
+
+def _operators(compute: _Arithmetic) -> tuple[_Operator, _Operator]:
+    def forward(x: Rational, y: Any) -> Any:
+        if type(y) is Rational:
+            return compute(x._numerator, x._denominator, y._numerator, y._denominator)
+        pair = (y, 1) if type(y) is int else from_number(y)
+        return NotImplemented if pair is None else compute(x._numerator, x._denominator, *pair)
+
+    def reverse(x: Rational, y: Any) -> Any:
+        pair = (y, 1) if type(y) is int else from_number(y)
+        return NotImplemented if pair is None else compute(*pair, x._numerator, x._denominator)
+
+    return forward, reverse
+
+
+def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any], bool]:
+    inherited = getattr(Fraction, f"__{compare.__name__}__")
+
+    def method(x: Rational, y: Any) -> bool:
+        if type(y) is int:
+            return compare(x._numerator, y * x._denominator)
+        if type(y) is Rational:
+            return compare(x._numerator * y._denominator, y._numerator * x._denominator)
+        return inherited(x, y)  # type: ignore[no-any-return]
+
+    return method
+
+
+class Rational(Fraction):
+    """A `Fraction` that stays exact under arithmetic and prints as 1/60 at any length.
+
+    A float in its arithmetic goes through the input rule, so 0.1 means one tenth. Comparisons and
+    `hash` are Fraction's. A root that is not rational is a SymPy expression.
+
+    >>> Rational(1, 3) + 0.1, f"{Rational(2, 3):.1%}", Rational(4, 9) ** 0.5
+    (13/30, '66.7%', 2/3)
+    """
+
+    __slots__ = ()
+    _numerator: int
+    _denominator: int
+
+    def __new__(cls, numerator: object = 0, denominator: object = None) -> Rational:
+        if denominator is not None:
+            return Rational(numerator) / Rational(denominator)
+        name = "a Rational"
+        pair = from_text(numerator, name) if isinstance(numerator, str) else from_number(numerator, name)
+        if pair is None:
+            raise InvalidTypeError(f"a Rational is made of numbers or text, not {brief(numerator)}")
+        return coprime(*pair)
+
+    __add__, __radd__ = _operators(_sum)  # type: ignore[assignment]
+    __sub__, __rsub__ = _operators(_difference)  # type: ignore[assignment]
+    __mul__, __rmul__ = _operators(_product)  # type: ignore[assignment]
+    __truediv__, __rtruediv__ = _operators(_quotient)  # type: ignore[assignment]
+    __floordiv__, __rfloordiv__ = _operators(_floor_quotient)  # type: ignore[assignment]
+    __mod__, __rmod__ = _operators(_rest)  # type: ignore[assignment]
+    __divmod__, __rdivmod__ = _operators(_divmod)  # type: ignore[assignment]
+    __pow__, __rpow__ = _operators(_power)  # type: ignore[assignment]
+    __lt__ = _comparison(operator.lt)
+    __le__ = _comparison(operator.le)
+    __gt__ = _comparison(operator.gt)
+    __ge__ = _comparison(operator.ge)
+
+    def __neg__(self) -> Rational:
+        return coprime(-self._numerator, self._denominator)
+
+    def __pos__(self) -> Rational:
+        return self
+
+    def __abs__(self) -> Rational:
+        return coprime(abs(self._numerator), self._denominator)
+
+    def __round__(self, ndigits: Any = None) -> Any:
+        rounded = Fraction.__round__(self, ndigits)
+        return rounded if ndigits is None else Rational(rounded)
+
+    def log(self, base: object = None, *, digits: int = 15) -> Any:
+        """The logarithm, natural by default, as an mpmath number. It never underflows.
+
+        >>> print((Rational(1, 10) ** 5000).log(10))
+        -5000.0
+        """
+        from coalg.exact.reals import logarithm
+
+        if self <= 0:
+            raise InvalidValueError(f"only a positive number has a logarithm, not {self!r}")
+        return logarithm(self, base, digits)
+
+    def subs(self, values: object = None, /, **named: object) -> Rational:
+        """The number itself: it has no symbols to replace."""
+        return self
+
+    def _text(self, write: Callable[[int], str]) -> str:
+        top = write(self._numerator)
+        return top if self._denominator == 1 else f"{top}/{write(self._denominator)}"
+
+    def __str__(self) -> str:
+        return self._text(digits.to_digits)
+
+    def __repr__(self) -> str:
+        return self._text(digits.abbreviated)
+
+    def __format__(self, spec: str, /) -> str:
+        return digits.formatted(self, spec) if spec else str(self)
+
+    def _latex(self, write: Callable[[int], str] = digits.to_digits) -> str:
+        top, _, bottom = abs(self)._text(write).replace(" (", r"\text{ (").replace(")", ")}").partition("/")
+        return "-" * (self < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
+
+    def _repr_latex_(self) -> str:
+        return f"${self._latex(digits.abbreviated)}$"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return coprime, (self._numerator, self._denominator)
+
+    def __copy__(self) -> Rational:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Rational:
+        return self
+
+
+ZERO = coprime(0, 1)
+ONE = coprime(1, 1)

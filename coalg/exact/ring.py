@@ -1,0 +1,87 @@
+"""Arithmetic on ring elements, integers and polynomials alike, and on lists of numbers."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypeGuard
+
+from coalg.exact import integers
+from coalg.exact.limits import check_size
+from coalg.exact.polynomial import Poly, Ratio, Ring
+from coalg.exact.rational import ONE, ZERO
+from coalg.exact.symbolic import Number, divided, gcd, ratio, split
+
+
+def all_integers(values: Iterable[Ring]) -> TypeGuard[Sequence[int]]:
+    return Poly not in map(type, values)
+
+
+def lcm(values: Iterable[Ring]) -> Ring:
+    distinct = set(values)
+    if len(distinct) == 1:
+        return distinct.pop()
+    if all_integers(distinct):
+        return integers.lcm(distinct)
+    result: Ring = 1
+    for x in distinct:
+        result = result * divided(x, gcd(result, x))
+    return result
+
+
+def over_common_total(values: Iterable[Number]) -> tuple[list[Ring], Ring]:
+    """Numbers as ring elements over their least common denominator."""
+    pairs = [split(x) for x in values]
+    total = lcm([bottom for _, bottom in pairs])
+    if total.bit_length() > 500:
+        check_size("this table", len(pairs), total.bit_length())
+    return [top if bottom == total else top * divided(total, bottom) for top, bottom in pairs], total
+
+
+def power(base: Ring, exponent: int) -> Ring:
+    return integers.power(base, exponent) if isinstance(base, int) else base**exponent
+
+
+def product(factors: Sequence[Ring]) -> Ring:
+    if all_integers(factors):
+        return integers.product(factors)
+    if len(factors) > 8:
+        return product(factors[: len(factors) // 2]) * product(factors[len(factors) // 2 :])
+    return math.prod(factors)  # type: ignore[return-value,arg-type]
+
+
+def rising(start: Ring, length: int, step: Ring) -> Ring:
+    """start (start + step) (start + 2 step) ... with `length` factors. Step 0 gives a power."""
+    if step == 0:
+        return power(start, length)
+    if length > 1000:
+        check_size("this product", length)
+    if isinstance(start, int) and isinstance(step, int):
+        return integers.product(range(start, start + length * step, step))
+    return product([start + i * step for i in range(length)])
+
+
+def risings(start: Ring, length: int, step: Ring) -> list[Ring]:
+    """`rising` at every length from 0 to `length`."""
+    values: list[Ring] = [1]
+    for _ in range(length):
+        values.append(values[-1] * start)
+        start = start + step
+    return values
+
+
+def quotient_of(factors: Sequence[Ratio]) -> Number:
+    """The product of many quotients, reduced once."""
+    return ratio(product([top for top, _ in factors]), product([bottom for _, bottom in factors]))
+
+
+def product_of(values: Collection[Number]) -> Number:
+    """The product of many numbers, reduced once."""
+    if len(values) <= 4:
+        return math.prod(values, start=ONE)  # type: ignore[return-value,arg-type]
+    return quotient_of([split(x) for x in values])
+
+
+def sum_of(values: Sequence[Number]) -> Number:
+    """The sum of many numbers, by halves so that large denominators meet only at the end."""
+    if len(values) <= 8:
+        return sum(values, ZERO)
+    return sum_of(values[: len(values) // 2]) + sum_of(values[len(values) // 2 :])
