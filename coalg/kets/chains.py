@@ -1,0 +1,266 @@
+"""Finite Markov chains. None is assumed to be irreducible or aperiodic."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from coalg.exact import linear, ring
+from coalg.exact.errors import InvalidValueError, brief
+from coalg.exact.inputs import exact, whole
+from coalg.exact.limits import check_size
+from coalg.exact.linear import Row
+from coalg.exact.polynomial import Ring, Variable
+from coalg.exact.symbolic import Number, evaluate, ratio, split
+from coalg.kets import graph
+from coalg.kets.channel import Channel
+from coalg.kets.dist import Dist, as_dist, dirac, mixed, normalised
+from coalg.kets.latex import Latex, Mathematical
+from coalg.kets.order import ordered
+from coalg.kets.predicate import PredicateLike, truths
+
+S = TypeVar("S")
+
+
+class MarkovChain(Mathematical, Generic[S]):
+    """A channel from a finite set of states to itself.
+
+    Give a mapping or a finite channel; or a function with some `states`, and all that they reach is added.
+
+    >>> weather = MarkovChain({"sun": "3/4|sun> + 1/4|rain>", "rain": "1/2|sun> + 1/2|rain>"})
+    >>> weather.stationary(), weather.hitting_time({"rain"}, dirac("sun"))
+    (1/3|rain> + 2/3|sun>, 4)
+    """
+
+    def __init__(
+        self, step: Mapping[S, Any] | Callable[[S], Dist[S]], states: Iterable[S] | None = None
+    ) -> None:
+        source: Channel[S, S] = Channel(step)
+        rows = dict((source if states is None else Channel(source, states)).rows)
+        queue, entries = list(rows), 0
+        for x in queue:
+            entries += len(targets := rows[x]._table()[0])
+            for y in targets:
+                if y not in rows:
+                    if source._function is None and y not in source.rows:
+                        raise InvalidValueError(
+                            f"the chain moves from {brief(x)} to {brief(y)}, which has no row"
+                        )
+                    rows[y] = source(y)
+                    queue.append(y)
+            check_size("this chain", entries)
+        if states is not None:
+            for row in rows.values():
+                row._support()  # which states there are depends on it
+        self.channel: Channel[S, S] = Channel(rows)
+        self.states: tuple[S, ...] = tuple(ordered(rows))
+
+    @cached_property
+    def _place(self) -> dict[S, int]:
+        return {x: i for i, x in enumerate(self.states)}
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        place = self._place
+        return [{place[y]: w for y, w in self.channel(x)._support()[0].items()} for x in self.states]
+
+    @cached_property
+    def _totals(self) -> list[Ring]:
+        return [self.channel(x)._table()[1] for x in self.states]
+
+    @cached_property
+    def _classes(self) -> list[list[int]]:
+        return graph.components(self._rows)
+
+    @cached_property
+    def _closed(self) -> list[list[int]]:
+        return [c for c in self._classes if set(c).issuperset(set().union(*(self._rows[i] for i in c)))]
+
+    def _start(self, start: Any) -> Dist[S]:
+        if not isinstance(start, Mapping | list | set) and start in self._place:
+            return dirac(start)
+        omega = (
+            dirac(start) if hasattr(start, "coefficient") else as_dist(start, "a start that is not a state")
+        )
+        for x in omega._table()[0]:
+            if x not in self._place:
+                raise InvalidValueError(f"{brief(x)} is not a state of this chain")
+        return omega
+
+    def __call__(self, state: S) -> Dist[S]:
+        """The law of the next state."""
+        return self.channel(state)
+
+    def _check_steps(self, n: object, tables: int) -> int:
+        steps = whole(n, "the number of steps")
+        common = ring.lcm(self._totals)
+        check_size("these steps", tables * len(self.states), steps * (common - 1).bit_length())
+        return steps
+
+    def power(self, n: int) -> Channel[S, S]:
+        """The channel of n steps."""
+        result: Channel[S, S] = Channel(dirac, self.states)
+        for digit in f"{self._check_steps(n, len(self.states)):b}":
+            result = result * result
+            result = self.channel * result if digit == "1" else result
+        return result
+
+    def after(self, n: int, start: Dist[S] | S) -> Dist[S]:
+        """The law after n steps from a distribution or a state."""
+        steps, omega = self._check_steps(n, 1), self._start(start)
+        if steps > 50 * len(self.states) ** 2:
+            return self.power(steps) >> omega
+        for _ in range(steps):
+            omega = self.channel >> omega
+        return omega
+
+    def _named(self, classes: list[list[int]]) -> tuple[tuple[S, ...], ...]:
+        return tuple(tuple(self.states[i] for i in members) for members in classes)
+
+    def classes(self) -> tuple[tuple[S, ...], ...]:
+        """The communicating classes."""
+        return self._named(self._classes)
+
+    def closed_classes(self) -> tuple[tuple[S, ...], ...]:
+        """The classes that are never left; their states are the recurrent ones."""
+        return self._named(self._closed)
+
+    def is_irreducible(self) -> bool:
+        return len(self._classes) == 1
+
+    def period(self) -> int:
+        """The least d for which the law every d steps converges from any start: 1 if it is aperiodic."""
+        return math.lcm(*(graph.phases(self._rows, members)[0] for members in self._closed))
+
+    def _laplacian(self, among: list[int]) -> list[Row]:
+        """I - P on these states, with each row multiplied by its total."""
+        place = {i: k for k, i in enumerate(among)}
+        rows = [{place[j]: -w for j, w in self._rows[i].items() if j in place} for i in among]
+        for k, i in enumerate(among):
+            rows[k][k] = self._totals[i] + rows[k].get(k, 0)
+        return rows
+
+    def _visits(self, among: list[int], entering: Mapping[int, Ring]) -> tuple[list[Ring], Ring]:
+        """The expected visits to each of these states before they are left, over its row's total."""
+        return linear.solve(linear.transposed(self._laplacian(among)), [entering.get(i, 0) for i in among])
+
+    def _stationary(self, members: list[int]) -> Dist[S]:
+        # In proportion to the visits between two returns to one state.
+        *others, last = members
+        visits, scale = self._visits(others, self._rows[last])
+        weights = {
+            self.states[i]: v * self._totals[i] for i, v in zip(members, [*visits, scale], strict=True)
+        }
+        return normalised(weights, lambda: InvalidValueError("these symbols give no stationary law"))
+
+    def stationary_laws(self) -> tuple[Dist[S], ...]:
+        """The stationary law of each closed class. Every stationary law is a mixture of them."""
+        return tuple(map(self._stationary, self._closed))
+
+    def stationary(self) -> Dist[S]:
+        """The stationary law, if there is only one."""
+        if len(self._closed) > 1:
+            raise InvalidValueError(
+                f"this chain has {len(self._closed)} closed classes, so its stationary law is not unique; "
+                "use stationary_laws(), or limit(start)"
+            )
+        return self._stationary(self._closed[0])
+
+    def _absorbed(self, start: Dist[S], stops: set[int]) -> tuple[dict[int, Ring], Ring, Ring]:
+        """Run until a state in `stops`: the weight of each, the expected time, and their denominator.
+
+        The weights add up to less than the denominator if it may never stop.
+        """
+        weights, total = start._support()
+        entering = {self._place[x]: w for x, w in weights.items()}
+        onward = [{} if i in stops else row for i, row in enumerate(self._rows)]
+        hopeful = graph.distances(linear.transposed(onward), stops)
+        among = sorted(i for i in graph.distances(onward, entering) if i in hopeful and i not in stops)
+        visits, scale = self._visits(among, entering)
+        arrived = {i: w * scale for i, w in entering.items() if i in stops}
+        time: Ring = 0
+        for i, v in zip(among, visits, strict=True):
+            time = time + v * self._totals[i]
+            for j in stops.intersection(self._rows[i]):
+                arrived[j] = arrived.get(j, 0) + v * self._rows[i][j]
+        return arrived, time, total * scale
+
+    def limit(self, start: Dist[S] | S) -> Dist[S]:
+        """The limit of `after(n, start)`. It is refused if that law keeps cycling."""
+        omega = self._start(start)
+        arrived, _, total = self._absorbed(omega, {i for members in self._closed for i in members})
+        reached = [members for members in self._closed if any(i in arrived for i in members)]
+        shares = [sum(arrived.get(i, 0) for i in members) for members in reached]
+        result = mixed(shares, total, [self._stationary(members)._table() for members in reached])
+        period = math.lcm(*(graph.phases(self._rows, members)[0] for members in reached))
+        if period > 1 and MarkovChain(self.power(period)).limit(omega) != result:
+            raise InvalidValueError(f"from this start the law cycles with period {period}, and has no limit")
+        return result
+
+    def _hit(self, targets: PredicateLike[S], start: Dist[S] | S) -> tuple[Number, Number]:
+        if isinstance(targets, set | frozenset | list):
+            for x in targets:
+                self._start(dirac(x))
+        values, scale = truths(targets, self._place)
+        if scale != 1 or not ring.all_integers(values):
+            raise InvalidValueError("the targets must be a set of states or a sharp predicate")
+        arrived, time, total = self._absorbed(self._start(start), {i for i, v in enumerate(values) if v})
+        return ratio(sum(arrived.values()), total), ratio(time, total)
+
+    def hitting_probability(self, targets: PredicateLike[S], start: Dist[S] | S) -> Number:
+        """The probability of ever being in one of the targets."""
+        return self._hit(targets, start)[0]
+
+    def hitting_time(self, targets: PredicateLike[S], start: Dist[S] | S) -> Any:
+        """The expected steps until it is in one of the targets; SymPy's `oo` if it may never be."""
+        chance, time = self._hit(targets, start)
+        if chance == 1:
+            return time
+        import sympy
+
+        return sympy.oo
+
+    def is_reversible(self) -> bool:
+        """Whether every stationary law satisfies detailed balance."""
+        for members, law in zip(self._closed, self.stationary_laws(), strict=True):
+            flow = {i: law[self.states[i]] / ratio(self._totals[i], 1) for i in members}
+            for i in members:
+                for j, w in self._rows[i].items():
+                    if flow[i] * ratio(w, 1) != flow[j] * ratio(self._rows[j].get(i, 0), 1):
+                        return False
+        return True
+
+    def characteristic_polynomial(self, x: object) -> Number:
+        """det(x I - P) at a number or a symbol."""
+        variable = Variable("x")
+        return evaluate(
+            linear.characteristic(self._rows, self._totals, variable), {variable: split(exact(x, "x"))}
+        )
+
+    def eigenvalues(self) -> dict[Any, int]:
+        """Each eigenvalue with its algebraic multiplicity. One that is not rational is a SymPy expression."""
+        found = linear.eigenvalues(self._rows, self._totals)
+        return {x: found[x] for x in ordered(found)}
+
+    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> MarkovChain[S]:
+        return MarkovChain(self.channel.subs(values, **named))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, MarkovChain) and self.channel == other.channel
+
+    def __hash__(self) -> int:
+        return hash(self.channel)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MarkovChain, (self.channel,)
+
+    def __repr__(self) -> str:
+        return repr(self.channel)
+
+    def __str__(self) -> str:
+        return str(self.channel)
+
+    def _latex(self, writer: Latex) -> str:
+        return self.channel._latex(writer)

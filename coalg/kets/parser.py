@@ -1,0 +1,182 @@
+"""Reading ket text. The grammar is in docs/ket-text.md; nothing in the text is ever executed."""
+
+import re
+from typing import Any, NoReturn
+
+from coalg.exact.errors import InvalidValueError, TooLargeError, brief
+from coalg.exact.formulas import read_formula
+from coalg.exact.literals import TYPOGRAPHY, from_text
+from coalg.exact.rational import ONE, coprime
+from coalg.exact.symbolic import Number
+from coalg.kets.dist import Dist
+from coalg.kets.ket import DEEPEST, Term
+from coalg.kets.multiset import Multiset
+from coalg.kets.text import CONSTANTS, is_sum
+
+_BARS = "|∣│｜"
+_ANGLES = ">⟩〉\u232a›＞"
+_QUOTES = {"'": "'", '"': '"', "‘": "’", "“": "”"}
+_BLANK = r"[\s\u200b\u2060\ufeff]*"
+_SPACE = re.compile(_BLANK)
+_COEFFICIENT = re.compile(rf"([^{_BARS}{_ANGLES}]*)[{_BARS}]")
+_WORD = re.compile(rf"[^{_BARS}{_ANGLES},()\[\]{{}}]*")
+_FORMULA = re.compile(rf"[^{_BARS}{_ANGLES},\]}}]*")
+_FRACTION = re.compile(r"[-+]?\s*[0-9]+(\s*/\s*[0-9]+)?")
+_FLOAT = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", re.DOTALL)
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"} | {c: c for c in "\\'\""}
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPES.get(code, escape[0])
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text, self.at, self.depth = text, 0, 0
+        self.atoms: dict[str, Any] = {}
+        self.coefficients: dict[str, Number] = {"": ONE}
+
+    def fail(self, problem: str) -> NoReturn:
+        near = self.text[self.at : self.at + 20]
+        where = f"at character {self.at + 1}, before {near!r}" if near else "at its end"
+        raise InvalidValueError(f"cannot read the ket text {brief(self.text)} {where}: {problem}")
+
+    def peek(self) -> str:
+        """The next character that is not blank. At the end it is a space."""
+        character = self.text[self.at : self.at + 1]
+        if not "!" <= character <= "~":
+            self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+            character = self.text[self.at : self.at + 1]
+        return character or " "
+
+    def take(self, characters: str) -> bool:
+        found = self.peek() in characters
+        self.at += found
+        return found
+
+    def terms(self) -> list[Term]:
+        terms = []
+        while True:
+            coefficient = self.coefficient()
+            items, commas = self.items()
+            if not self.take(_ANGLES):
+                nested = self.peek() in _BARS
+                self.fail(
+                    "put a nested multiset in [ ] and a nested distribution in { }"
+                    if nested
+                    else "expected >"
+                )
+            terms.append((tuple(items) if commas else items[0], coefficient))
+            if not self.take("+＋"):
+                return terms
+
+    def coefficient(self) -> Number:
+        found = _COEFFICIENT.match(self.text, self.at)
+        if found is None:
+            self.fail("expected a term such as 1/2|a>")
+        raw = found[1]
+        if raw not in self.coefficients:
+            text = raw.translate(TYPOGRAPHY).strip().removesuffix("*").removesuffix("·").strip()
+            if re.search(r"[^\W\d_eE]|[()*^]|(?<![0-9.])[eE]", text):
+                if is_sum(re.sub(r"^-|(?<=[0-9.][eE])[-+]|(?<=[*^])-", "", text)):
+                    self.fail("a coefficient that is a sum goes in parentheses")
+                self.coefficients[raw] = read_formula(text)
+            else:
+                self.coefficients[raw] = coprime(*from_text(text, "a coefficient")) if text else ONE
+        self.at = found.end()
+        return self.coefficients[raw]
+
+    def items(self) -> tuple[list[Any], bool]:
+        """Outcomes between commas, and whether there was a comma."""
+        items, commas = [self.outcome()], False
+        while self.take(","):
+            commas = True
+            if self.peek() in ")" + _ANGLES:
+                break
+            items.append(self.outcome())
+        return items, commas
+
+    def outcome(self) -> Any:
+        first = self.peek()
+        if first in "([{":
+            self.depth += 1
+            if self.depth > DEEPEST:
+                raise TooLargeError(f"ket text holds outcomes nested at most {DEEPEST} deep")
+            self.at += 1
+            closing = {"(": ")", "[": "]", "{": "}"}[first]
+            value = self.bracketed(closing)
+            if not self.take(closing):
+                self.fail(f"expected {closing}")
+            self.depth -= 1
+            return value
+        if first in _QUOTES:
+            return self.quoted(_QUOTES[first])
+        if first == "`":
+            self.fail("an outcome in backticks is a Python object, which text cannot hold; use pickle")
+        if first == "=":
+            return self.formula()
+        word = _WORD.match(self.text, self.at)[0]  # type: ignore[index]
+        if word not in self.atoms:
+            self.atoms[word] = self.atom(word)
+        self.at += len(word)
+        return self.atoms[word]
+
+    def bracketed(self, closing: str) -> Any:
+        empty = self.peek() == closing
+        if closing == ")":
+            items, commas = ([], True) if empty else self.items()
+            return tuple(items) if commas else items[0]
+        terms = [] if empty else self.terms()
+        return (Multiset if closing == "]" else Dist)._read([x for x, _ in terms], [c for _, c in terms])
+
+    def quoted(self, closing: str) -> str:
+        found = re.compile(rf"((?:[^\\{closing}]|\\.)*+){closing}", re.DOTALL).match(self.text, self.at + 1)
+        if found is None:
+            self.fail("this quote is never closed")
+        self.at = found.end()
+        return _ESCAPE.sub(_unescaped, found[1])
+
+    def formula(self) -> Number:
+        text = _FORMULA.match(self.text, self.at + 1)[0]  # type: ignore[index]
+        depth = 0
+        for i, character in enumerate(text):
+            depth += (character == "(") - (character == ")")
+            if depth < 0:
+                text = text[:i]
+                break
+        self.at += 1 + len(text)
+        return read_formula(text)
+
+    def atom(self, word: str) -> Any:
+        word = " ".join(re.sub("[\u200b\u2060\ufeff]", "", word).split())
+        plain = word.translate(TYPOGRAPHY)
+        if not word:
+            self.fail("expected an outcome; the empty string is written ''")
+        if plain in CONSTANTS:
+            return CONSTANTS[plain]
+        if _FRACTION.fullmatch(plain):
+            if re.match("0[0-9]", plain):
+                self.fail(f"{word} may be a number or a string; drop the leading zero, or quote it")
+            top, bottom = from_text(plain, "an outcome")
+            return top if bottom == 1 else coprime(top, bottom)
+        if _FLOAT.fullmatch(plain):
+            value = float(plain)
+            # A decimal that no float prints as, such as 1e-400, is kept exact.
+            exactly = from_text(plain, "an outcome")
+            same = abs(value) != float("inf") and from_text(repr(value), "an outcome") == exactly
+            return value if same else coprime(*exactly)
+        return word
+
+
+def parse(text: str) -> list[Term]:
+    """The terms of a formal sum, in the order written. "0" is the empty sum."""
+    if text.strip() == "0":
+        return []
+    reader = _Reader(text)
+    terms = reader.terms()
+    reader.take(".,;")  # the punctuation of the sentence that it was copied from
+    if reader.peek() != " ":
+        reader.fail("expected + or the end")
+    return terms

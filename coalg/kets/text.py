@@ -1,0 +1,109 @@
+"""Writing kets as text. `parser` reads the complete form back."""
+
+import numbers
+from decimal import Decimal
+from typing import Any
+
+from coalg.exact.digits import abbreviated, to_digits
+from coalg.exact.errors import TooLargeError
+from coalg.exact.rational import Rational
+from coalg.exact.symbolic import Symbolic
+from coalg.kets.ket import DEEPEST, Gap, Ket, elided
+
+CONSTANTS = {"None": None, "True": True, "False": False, "inf": float("inf"), "-inf": float("-inf")}
+SHOWN = 24
+"""The most terms in a repr."""
+
+
+def is_bare(word: str) -> bool:
+    """Whether a string can stand in a ket without quotes."""
+    return word.isidentifier() and word.isprintable() and word not in CONSTANTS
+
+
+def is_sum(expression: str) -> bool:
+    """Whether an expression's text has a plus or minus outside all parentheses."""
+    depth = 0
+    for character in expression:
+        depth += (character == "(") - (character == ")")
+        if depth == 0 and character in "+-":
+            return True
+    return False
+
+
+class Text:
+    """Writes kets and outcomes. Unless `complete`, it visibly shortens long sums and numbers."""
+
+    def __init__(self, *, complete: bool = False) -> None:
+        self.complete = complete
+        self._depth = 0
+        self._words: dict[str, str] = {}
+
+    def ket(self, ket: Ket[Any, Any]) -> str:
+        terms = ket.items() if self.complete else ket._glimpse(SHOWN)
+        parts = [
+            self.remark(t) if isinstance(t, Gap) else self.term(self.coefficient(t[1]), self.outcome(t[0]))
+            for t in terms
+        ]
+        return " + ".join(parts) or "0"
+
+    def coefficient(self, x: Any) -> str:
+        text = self.number(x)
+        return self.enclosed("()", text) if isinstance(x, Symbolic) and is_sum(str(x)) else text
+
+    def outcome(self, x: Any) -> str:
+        if type(x) is int:
+            return self.number(x)
+        if isinstance(x, str):
+            if x not in self._words:
+                self._words[x] = self.word(str.__str__(x))
+            return self._words[x]
+        if isinstance(x, tuple | Ket):
+            return self._nested(x)
+        if x is None or type(x).__name__ == "bool":
+            return self.remark(str(x))
+        if isinstance(x, numbers.Rational) or (isinstance(x, Decimal) and x.is_finite()):
+            return self.number(Rational(x))
+        if isinstance(x, float) or type(x).__name__ in ("float16", "float32"):
+            return self.remark(repr(float(x)))
+        return "=" + self.number(x) if isinstance(x, Symbolic) else self.foreign(repr(x))
+
+    def _nested(self, x: tuple[Any, ...] | Ket[Any, Any]) -> str:
+        self._depth += 1
+        if self._depth > DEEPEST:
+            raise TooLargeError(f"ket text holds outcomes nested at most {DEEPEST} deep")
+        if isinstance(x, tuple):
+            items = x if self.complete else elided(list(x), 4 * SHOWN)
+            inside = ", ".join([self.remark(y) if type(y) is Gap else self.outcome(y) for y in items])
+            text = self.enclosed("()", inside + "," * (len(x) == 1))
+        else:
+            text = self.enclosed(x.brackets, self.ket(x) if x else "")
+        self._depth -= 1
+        return text
+
+    def term(self, coefficient: str, outcome: str) -> str:
+        return f"{coefficient}|{outcome}>"
+
+    def number(self, x: Any) -> str:
+        if isinstance(x, int):
+            return to_digits(x) if self.complete else abbreviated(x)
+        return str(x) if self.complete else repr(x)
+
+    def word(self, text: str) -> str:
+        return text if is_bare(text) else repr(text)
+
+    def foreign(self, text: str) -> str:
+        return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + "`"
+
+    def remark(self, text: str) -> str:
+        return str(text)
+
+    def enclosed(self, brackets: str, inside: str) -> str:
+        return brackets[0] + inside + brackets[1]
+
+
+def label(outcome: object) -> str:
+    """An outcome as plain text for an axis or a legend. A string stays as it was typed."""
+    if isinstance(outcome, str):
+        return outcome
+    text = Text().outcome(outcome)
+    return str(outcome) if text.startswith(("`", "=")) else text
