@@ -1,0 +1,1 @@
+"""Infinite objects: streams, the coalgebras that generate them, and distributions on all naturals."""

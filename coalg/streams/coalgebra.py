@@ -1,0 +1,76 @@
+"""Coalgebras of the functors A x (-) and A + A x (-) (Jacobs, *Stick Breaking*, "Final coalgebras")."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, TypeVar
+
+from coalg.exact.errors import UndecidedError
+from coalg.exact.inputs import function, sequence, whole
+from coalg.streams.infinite import InfiniteDist
+from coalg.streams.sources import stepped
+from coalg.streams.stream import Colist
+
+A = TypeVar("A")
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+class Coalgebra(Generic[S, A]):
+    """A step from a state to an output and the next state, which is None after a last output.
+
+    >>> countdown = Coalgebra(lambda k: (k, k - 1 if k else None))
+    >>> countdown.unfold(3)
+    Colist(3, 2, 1, 0)
+    >>> countdown.is_homomorphism(countdown.unfold, head_tail, [0, 3], depth=5)
+    True
+    """
+
+    def __init__(self, step: Callable[[S], tuple[A, S | None]]) -> None:
+        self._step = function(step, "a coalgebra's step")
+        self.__doc__ = step.__doc__
+
+    def __call__(self, state: S) -> tuple[A, S | None]:
+        return stepped(self._step(state))
+
+    def unfold(self, state: S) -> Colist[A]:
+        """The behaviour of a state: the unique homomorphism to the final coalgebra, `head_tail`."""
+        return Colist.unfold(self._step, state)
+
+    def square(self, f: Callable[[S], T], target: Callable[[T], Any], state: S) -> tuple[Any, Any]:
+        """The two ways round the square that makes f a homomorphism: (id x f)(self(x)) and target(f(x))."""
+        output, following = self(state)
+        function(f, "a homomorphism")
+        return (output, None if following is None else f(following)), Coalgebra(target)(f(state))
+
+    def is_homomorphism(
+        self,
+        f: Callable[[S], T],
+        target: Callable[[T], Any],
+        states: Iterable[S],
+        *,
+        depth: int | None = None,
+    ) -> bool:
+        """Whether the square commutes at each of these states. Infinite ones are compared to `depth`."""
+        most = None if depth is None else whole(depth, "the depth", 1)
+        squares = (self.square(f, target, x) for x in sequence(states, "the states", ordered=False))
+        return all(_observed(left, most) == _observed(right, most) for left, right in squares)
+
+    def __repr__(self) -> str:
+        return f"Coalgebra({getattr(self._step, '__name__', 'function').lstrip('_')})"
+
+
+def _observed(x: Any, depth: int | None) -> Any:
+    if isinstance(x, Colist | InfiniteDist):
+        if depth is None:
+            raise UndecidedError("infinite states cannot be compared whole; give a depth, or state a law")
+        return [_observed(y, depth) for y in x.take(depth)]
+    return tuple(_observed(y, depth) for y in x) if isinstance(x, tuple) else x
+
+
+def _head_tail(stream: Colist[A]) -> tuple[A, Colist[A] | None]:
+    """The final coalgebra: a stream's head, and its tail or None."""
+    return stream.head, stream.tail
+
+
+head_tail: Coalgebra[Colist[Any], Any] = Coalgebra(_head_tail)
