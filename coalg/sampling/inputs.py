@@ -1,0 +1,83 @@
+"""How samplers read their arguments: seeds, real numbers and exact models."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.exact.inputs import rational, sequence, whole
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None
+T = TypeVar("T")
+
+# Products and quotients of three such numbers stay inside a float's range.
+_SMALLEST, _LARGEST = 1e-100, 1e100
+_LARGEST_COUNT = 2**53
+
+
+def generator(rng: Seed) -> np.random.Generator:
+    """The NumPy generator that `rng` is or seeds; `None` takes fresh entropy from the system."""
+    if rng is None or isinstance(rng, np.random.Generator | np.random.SeedSequence):
+        return np.random.default_rng(rng)
+    return np.random.default_rng(whole(rng, "the seed"))
+
+
+def real(value: object, name: str, least: float | None = None) -> float:
+    """A float as it is, or the float nearest to anything that the exact input rule takes.
+
+    >>> real("1/4", "height"), real(0.1 + 0.2, "height")
+    (0.25, 0.30000000000000004)
+    """
+    number = float(value) if isinstance(value, float | np.floating) else rational(value, name)
+    if number != 0 and not _is_moderate(number):
+        raise InvalidValueError(f"{name} must be 0 or between 1e-100 and 1e100 in size, not {brief(value)}")
+    if least is not None and float(number) < least:
+        raise InvalidValueError(f"{name} must be at least {least:g}, not {brief(value)}")
+    return float(number)
+
+
+def _is_moderate(number: Any) -> bool:
+    try:
+        return _SMALLEST <= abs(float(number)) <= _LARGEST
+    except OverflowError:
+        return False
+
+
+def positive(value: object, name: str) -> float:
+    """A real number above zero."""
+    number = real(value, name)
+    if number <= 0:
+        raise InvalidValueError(f"{name} must be above 0, not {brief(value)}")
+    return number
+
+
+def count(value: object, name: str, least: int = 0) -> int:
+    """A whole number that a float holds exactly, which NumPy's binomial sampler needs."""
+    number = whole(value, name, least)
+    if number > _LARGEST_COUNT:
+        raise InvalidValueError(f"{name} must be at most 2^53 in a simulation, not {brief(number)}")
+    return number
+
+
+def numbers(values: Iterable[object], name: str) -> tuple[object, ...]:
+    """The entries of a list. Text is refused, since "21" would pass for 2 and 1."""
+    if isinstance(values, str | bytes):
+        raise InvalidTypeError(f"{name} must be a list of numbers, as in [3, 1], not {brief(values)}")
+    return sequence(values, name)
+
+
+def counts(values: Iterable[object], name: str) -> list[int]:
+    """The sizes of some tables."""
+    return [count(size, f"each size in {name}", 1) for size in numbers(values, name)]
+
+
+def instance(value: object, name: str, *kinds: type[T]) -> T:
+    """The value itself, if it is of one of these kinds."""
+    if not isinstance(value, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise InvalidTypeError(f"{name} must be of type {wanted}, not {brief(value)}")
+    return value

@@ -1,0 +1,348 @@
+"""The event loops that NumPy cannot vectorise, compiled by Numba on first use.
+
+Compiled code does not see Ctrl-C, so each loop does a bounded amount of work and returns its state
+for the caller to resume. Where a loop pauses does not change what it draws.
+"""
+
+import signal
+import threading
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.random import Generator
+
+from coalg.sampling.inputs import Floats, Ints
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+BURST = 1 << 20
+"""About how many events a loop runs before it returns to Python."""
+
+
+def njit(function: F) -> F:
+    """Compile a function, keeping its machine code on disk and its signature for type checkers."""
+    return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+
+
+def uninterrupted(kernel: F) -> F:
+    """Hold Ctrl-C back until the kernel returns.
+
+    Numba runs Python code to unpack a generator, and crashes the process if that code is interrupted.
+    """
+
+    @wraps(kernel, updated=())
+    def call(*arguments: Any) -> Any:
+        # Python handles signals in its main thread only.
+        if threading.current_thread() is not threading.main_thread():
+            return kernel(*arguments)
+        held: list[int] = []
+        usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
+        try:
+            return kernel(*arguments)
+        finally:
+            signal.signal(signal.SIGINT, usual)
+            if held:
+                signal.raise_signal(signal.SIGINT)
+
+    return cast(F, call)
+
+
+@uninterrupted
+@njit
+def seat(
+    rng: Generator, alpha: float, theta: float, most: int, seats: Ints, joined: Ints, first: int, tables: int
+) -> int:
+    """Seat the customers from `first` on, and return the number of tables.
+
+    A table's weight m - alpha is 1 for each customer who joined it, plus 1 - alpha for its founder.
+    """
+    last, opened = min(first + BURST, len(seats)), tables
+    for n in range(first, last):
+        joiners = n - tables
+        u = rng.random() * (n + theta)
+        if u < joiners and tables > 0:
+            seats[n] = ~int(u)
+        elif tables > 0 and (u - joiners < tables * (1 - alpha) or tables == most):
+            seats[n] = min(int((u - joiners) / (1 - alpha)), tables - 1)
+        else:
+            seats[n] = tables
+            tables += 1
+    # A negative seat names a joiner to sit with. Looked up in a pass of their own, the cache misses overlap.
+    for n in range(first, last):
+        if seats[n] == opened:
+            opened += 1
+        else:
+            seats[n] = joined[n - opened] = joined[~seats[n]] if seats[n] < 0 else seats[n]
+    return tables
+
+
+@uninterrupted
+@njit
+def break_tables(
+    rng: Generator, alpha: float, theta: float, most: int, sizes: Ints, before: int, waiting: int
+) -> tuple[int, int]:
+    """Fill `sizes` with the tables after the first `before`; return how many, and who still waits."""
+    for i in range(len(sizes)):
+        j = before + i + 1
+        a, b = 1 - alpha, theta + j * alpha
+        share = 1.0
+        if j != most:
+            # Beta(a, b) from Gamma(a) = Gamma(a + 1) U^(1/a), which cannot underflow to 0/0.
+            odds = rng.standard_gamma(b + 1) / rng.standard_gamma(a + 1)
+            share = 1 / (1 + odds * np.exp(rng.standard_exponential() / a - rng.standard_exponential() / b))
+        sizes[i] = 1 + rng.binomial(waiting - 1, share)
+        waiting -= sizes[i]
+        if waiting == 0:
+            return i + 1, 0
+    return len(sizes), waiting
+
+
+@njit
+def _gap(rng: Generator, alpha: float, theta: float, tables: int) -> int:
+    """Where a new table opens: 0 for the far left, or i for directly right of the i-th table."""
+    u = rng.random() * (theta + tables * alpha) - theta
+    return 0 if u < 0 or tables == 0 else 1 + min(int(u / alpha), tables - 1)
+
+
+@uninterrupted
+@njit
+def link_tables(rng: Generator, alpha: float, theta: float, right: Ints, first: int) -> None:
+    """Insert tables into a linked list, in which node 0 is the far left and table i is node i + 1."""
+    for table in range(first, min(first + BURST, len(right) - 1)):
+        left = _gap(rng, alpha, theta, table)
+        right[table + 1] = right[left]
+        right[left] = table + 1
+
+
+@njit
+def follow_links(right: Ints, order: Ints, first: int) -> None:
+    """Write out that list from position `first` on."""
+    node = order[first - 1] + 1 if first else 0
+    for i in range(first, min(first + BURST, len(order))):
+        node = right[node]
+        order[i] = node - 1
+
+
+@uninterrupted
+@njit
+def reseat(
+    rng: Generator,
+    alpha: float,
+    theta: float,
+    most: int,
+    ordered: bool,
+    seats: Ints,
+    sizes: Ints,
+    names: Ints,
+    order: Ints,
+    tables: int,
+    opened: int,
+    steps: int,
+) -> tuple[int, int, int]:
+    """Reseat customers; return the tables in use, the tables ever opened, and the steps left.
+
+    `order` is a permutation of the slots: those in use from left to right, then the free ones.
+    """
+    n, work = len(seats), 0
+    while steps > 0 and work < BURST:
+        steps -= 1
+        work += 1
+        customer = int(rng.random() * n)
+        slot = seats[customer]
+        sizes[slot] -= 1
+        if sizes[slot] == 0:
+            tables -= 1
+            work += tables
+            passed = False
+            for i in range(tables):
+                passed = passed or order[i] == slot
+                if passed:
+                    order[i] = order[i + 1]
+            order[tables] = slot
+        if tables == 0 or (tables != most and rng.random() * (n - 1 + theta) < theta + tables * alpha):
+            slot = order[tables]
+            gap = _gap(rng, alpha, theta, tables) if ordered else tables
+            for i in range(tables, gap, -1):
+                order[i] = order[i - 1]
+            order[gap] = slot
+            names[slot] = opened
+            tables += 1
+            opened += 1
+        elif alpha < 0 and rng.random() * (n - 1 - tables * alpha) >= n - 1:
+            slot = order[int(rng.random() * tables)]
+        else:
+            # Another customer's table has weight m; keeping it with chance 1 - alpha/m makes that m - alpha.
+            while True:
+                other = int(rng.random() * (n - 1))
+                slot = seats[other + (other >= customer)]
+                if rng.random() * sizes[slot] >= alpha:
+                    break
+        seats[customer] = slot
+        sizes[slot] += 1
+    return tables, opened, steps
+
+
+@njit
+def _pick(weights: Any, u: float) -> int:
+    """The index whose stretch of the running sum holds u; never one of weight zero."""
+    last = 0
+    for i in range(len(weights)):
+        if weights[i] > 0:
+            last = i
+            u -= weights[i]
+            if u < 0:
+                break
+    return last
+
+
+@uninterrupted
+@njit
+def moran(rng: Generator, now: Ints, size: int, mutation: Floats, to_present: float, steps: int) -> None:
+    """Replace one individual, `steps` times. `mutation` has a row for each type, or no rows."""
+    for _ in range(steps):
+        child = _pick(now, rng.random() * size)
+        if len(mutation):
+            child = _pick(mutation[child], rng.random())
+        elif rng.random() < to_present:
+            child = int(rng.random() * len(now))
+            while now[child] == 0:
+                child = int(rng.random() * len(now))
+        now[_pick(now, rng.random() * size)] -= 1
+        now[child] += 1
+
+
+@njit
+def _next_birth(
+    rng: Generator, top: float, floor: float, rate: float, arrivals: float
+) -> tuple[float, float]:
+    """Lower the scaffolding from `top` to its next jump; return that level and the clade's floor.
+
+    Above the floor, jumps come at `rate`. Below it the clade is over, and the next is an immigrant's,
+    which arrive at `arrivals`. A negative level means that the scaffolding reached 0 first.
+    """
+    level = top - rng.standard_exponential() / rate
+    if level > floor:
+        return level, floor
+    floor -= rng.standard_exponential() / arrivals
+    return floor, floor
+
+
+@uninterrupted
+@njit
+def updown(
+    rng: Generator,
+    alpha: float,
+    theta: float,
+    height: float,
+    start: Ints,
+    state: tuple[float, float, int, int],
+    levels: Floats,
+    sizes: Ints,
+) -> tuple[int, tuple[float, float, int, int]]:
+    """Fill `levels` and `sizes` with the knots of spindles; return how many, and the state.
+
+    A spindle ends with a knot of size 0, at level infinity if it was cut. The state is the level, the
+    clade's floor, the size of the table in progress, and the number of starting tables used.
+    """
+    level, floor, m, started = state
+    for i in range(len(levels)):
+        if m == 0:
+            level, floor = _next_birth(rng, level, floor, alpha, theta)
+            m = 1
+            if not level > 0:
+                if started == len(start):
+                    return i, (0.0, 0.0, 0, started)
+                level, floor, m = 0.0, 0.0, start[started]
+                started += 1
+            levels[i] = level
+        else:
+            rate = 2 * m - alpha
+            level += rng.standard_exponential() / rate
+            if level > height:
+                level, m = height, 0
+                levels[i] = np.inf
+            else:
+                m += 2 * (rng.random() * rate >= m) - 1
+                levels[i] = level
+        sizes[i] = m
+    return len(levels), (level, floor, m, started)
+
+
+@uninterrupted
+@njit
+def stable_jumps(
+    rng: Generator,
+    alpha: float,
+    theta: float,
+    height: float,
+    cutoff: float,
+    start: Floats,
+    state: tuple[float, float, int],
+    births: Floats,
+    lifetimes: Floats,
+) -> tuple[int, tuple[float, float, int]]:
+    """Fill in a stable scaffolding's jumps; return how many, and (level, floor, starting tables used)."""
+    level, floor, started = state
+    rate = alpha / ((1 + alpha) * cutoff)
+    for i in range(len(births)):
+        level, floor = _next_birth(rng, level, floor, rate, rate * theta / alpha)
+        if level > 0:
+            lifetimes[i] = cutoff * np.exp(rng.standard_exponential() / (1 + alpha))
+        elif started == len(start):
+            return i, (0.0, 0.0, started)
+        else:
+            level, floor, lifetimes[i] = 0.0, 0.0, start[started]
+            started += 1
+        births[i] = level
+        level = min(level + lifetimes[i], height)
+    return len(births), (level, floor, started)
+
+
+@uninterrupted
+@njit
+def bessel_steps(
+    rng: Generator, dimension: float, levels: Floats, sizes: Floats, offsets: Ints, ends: Floats, first: int
+) -> None:
+    """Fill in squared Bessel bridges from knot `first` on, each from its first knot to 0 at its end.
+
+    An infinite end gives the process itself.
+    """
+    path = np.searchsorted(offsets, first, side="right") - 1
+    for i in range(first, min(first + BURST, len(levels))):
+        if i == offsets[path + 1]:
+            path += 1
+        if i == offsets[path]:
+            continue
+        end, h = ends[path], levels[i] - levels[i - 1]
+        if levels[i] >= end:
+            sizes[i] = 0
+        elif h == 0:
+            sizes[i] = sizes[i - 1]
+        else:
+            u = 1.0 if end == np.inf else (end - levels[i]) / (end - levels[i - 1])
+            sizes[i] = h * u * rng.noncentral_chisquare(dimension, sizes[i - 1] * u / h)
+
+
+@uninterrupted
+@njit
+def halve_and_double(
+    rng: Generator, population: int, emigration: float, state: tuple[int, int], sizes: Ints
+) -> tuple[int, tuple[int, int]]:
+    """Fill `sizes` with runs of Z' = 2 Bin(Z, 1/2) - Ber(emigration), each ending in a 0.
+
+    The state is the size of the run in progress, and the number of runs not yet begun.
+    """
+    z, waiting = state
+    for i in range(len(sizes)):
+        if z > 0:
+            z = max(0, 2 * rng.binomial(z, 0.5) - (rng.random() < emigration))
+        elif waiting > 0:
+            z = population
+            waiting -= 1
+        else:
+            return i, (0, 0)
+        sizes[i] = z
+    return len(sizes), (z, waiting)

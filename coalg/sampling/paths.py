@@ -1,0 +1,103 @@
+"""Paths of Lévy processes: Poisson, compound Poisson, Brownian, their sums, and stable."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from coalg.exact.errors import InvalidValueError, brief
+from coalg.exact.limits import check_events
+from coalg.models.jumps import CompoundPoisson
+from coalg.sampling.draws import float_table
+from coalg.sampling.inputs import Floats, Seed, count, generator, instance, positive, real
+
+# A point of a path is a time and a value, and as much again while it is built.
+_POINT_COST = 4
+
+
+class Path(NamedTuple):
+    """Values at increasing times. A jump's time comes twice, so joining the points draws the path."""
+
+    times: Floats
+    values: Floats
+
+    def at(self, time: object) -> float:
+        """The value at this time: after the jump if there is one, and on a straight line between points."""
+        t = real(time, "time")
+        if not self.times[0] <= t <= self.times[-1]:
+            raise InvalidValueError(f"time must be from {self.times[0]:g} to {self.times[-1]:g}, not {t:g}")
+        last = np.searchsorted(self.times, t, side="right") - 1
+        return float(np.interp(t, self.times[last : last + 2], self.values[last : last + 2]))
+
+
+def time_grid(duration: object, steps: object) -> Floats:
+    """The times that cut a duration into equal steps."""
+    n = count(steps, "steps", 1)
+    check_events("this path", _POINT_COST * n)
+    return np.linspace(0, positive(duration, "duration"), n + 1)
+
+
+def _levy(grid: Floats, drift: float, volatility: float, rate: float, jumps: Any, rng: Seed) -> Path:
+    random = generator(rng)
+    check_events("this path, on average,", _POINT_COST * (len(grid) + 2 * rate * grid[-1]))
+    arrivals = np.sort(random.uniform(0, grid[-1], random.poisson(rate * grid[-1])))
+    places = np.searchsorted(grid, arrivals, side="right")
+    times = np.insert(grid, np.repeat(places, 2), np.repeat(arrivals, 2))
+    moves = np.zeros(len(times))
+    if volatility:
+        moves[1:] = volatility * np.sqrt(np.diff(times)) * random.standard_normal(len(times) - 1)
+    sizes, chances = jumps
+    moves[places + 2 * np.arange(len(arrivals)) + 1] = random.choice(sizes, len(arrivals), p=chances)
+    return Path(times, np.cumsum(moves, out=moves) + drift * times)
+
+
+def levy_path(
+    duration: object = 1,
+    *,
+    drift: object = 0,
+    volatility: object = 0,
+    jumps: CompoundPoisson | None = None,
+    steps: int = 1000,
+    rng: Seed = None,
+) -> Path:
+    """drift * t + volatility * B(t) + a compound Poisson process, exact on a grid and around each jump.
+
+    >>> levy_path(2, drift="-3/2").at(2)
+    -3.0
+    """
+    rate, law = 0.0, ([0.0], np.ones(1))
+    if jumps is not None:
+        rate = real(instance(jumps, "jumps", CompoundPoisson).rate, "rate")
+        sizes, chances = float_table(jumps.jumps)
+        law = [real(size, "a jump's size") for size in sizes], chances
+    grid = time_grid(duration, steps)
+    return _levy(grid, real(drift, "drift"), real(volatility, "volatility", 0), rate, law, rng)
+
+
+def poisson_path(rate: object, duration: object = 1, *, rng: Seed = None) -> Path:
+    """The number of arrivals so far, when they come at this rate."""
+    return _levy(time_grid(duration, 1), 0, 0, real(rate, "rate", 0), ([1.0], None), rng)
+
+
+def compound_poisson_path(model: CompoundPoisson, duration: object = 1, *, rng: Seed = None) -> Path:
+    """The sum of the model's jumps so far."""
+    return levy_path(duration, jumps=instance(model, "the model", CompoundPoisson), steps=1, rng=rng)
+
+
+def brownian_path(duration: object = 1, *, steps: int = 1000, rng: Seed = None) -> Path:
+    """Standard Brownian motion, exact on a grid."""
+    return levy_path(duration, volatility=1, steps=steps, rng=rng)
+
+
+def stable_path(index: object, duration: object = 1, *, steps: int = 1000, rng: Seed = None) -> Path:
+    """The stable process with no downward jumps and E exp(-s X(t)) = exp(t s^index), for 1 < index <= 2.
+
+    It is exact on the grid, by the method of Chambers, Mallows and Stuck.
+    """
+    a = real(index, "index")
+    if not 1 < a <= 2:
+        raise InvalidValueError(f"index must be above 1 and at most 2, not {brief(index)}")
+    times, random = time_grid(duration, steps), generator(rng)
+    angle = np.pi * (1 - random.random(len(times) - 1))
+    moves = -np.sin(a * angle) / np.sin(angle) ** (1 / a)
+    moves *= (random.standard_exponential(len(angle)) / np.sin((a - 1) * angle)) ** (1 - 1 / a)
+    return Path(times, np.append(0.0, np.cumsum(moves, out=moves)) * times[1] ** (1 / a))

@@ -1,0 +1,163 @@
+"""Paths of Markov chains and of populations: Moran, Wright-Fisher and Galton-Watson."""
+
+from bisect import bisect
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from coalg.exact.errors import InvalidValueError, TooLargeError, brief
+from coalg.exact.inputs import probability
+from coalg.exact.limits import check_events, check_size
+from coalg.kets.chains import MarkovChain
+from coalg.kets.channel import Channel
+from coalg.kets.multiset import Multiset, as_multiset
+from coalg.kets.order import ordered
+from coalg.models.branching import GaltonWatson
+from coalg.sampling.draws import float_table
+from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, real
+from coalg.sampling.restaurants import recorded_steps
+
+X = TypeVar("X")
+
+
+def chain_path(chain: MarkovChain[X], start: X, steps: int, *, rng: Seed = None) -> list[X]:
+    """The state `start` and the next `steps` states of a chain.
+
+    >>> from coalg import dirac
+    >>> chain_path(MarkovChain({"a": dirac("b"), "b": dirac("a")}), "a", 3)
+    ['a', 'b', 'a', 'b']
+    """
+    instance(chain, "the chain", MarkovChain)
+    n, random = count(steps, "steps"), generator(rng)
+    check_events("this path", 2 * n)
+
+    @cache
+    def row(state: X) -> tuple[list[X], list[float]]:
+        targets, chances = float_table(chain.channel(state))
+        return targets, np.cumsum(chances)[:-1].tolist()
+
+    if start not in chain.states:
+        raise InvalidValueError(f"the start {brief(start)} is not a state of the chain")
+    path = [start]
+    for u in random.random(n):
+        targets, cuts = row(path[-1])
+        path.append(targets[bisect(cuts, u)])
+    return path
+
+
+class Census(NamedTuple):
+    """After `steps[i]` steps there are `counts[i, j]` individuals of type `types[j]`."""
+
+    steps: Ints
+    types: tuple[Any, ...]
+    counts: Ints
+
+
+class _Mutation(NamedTuple):
+    matrix: Floats
+    """The child's type given its parent's, or no rows."""
+    to_present: float
+
+
+def _read(population: Multiset[X], mutation: object) -> tuple[tuple[X, ...], Ints, _Mutation]:
+    """Every type that can arise, their starting counts, and the mutation rule on their indices."""
+    population = as_multiset(population)
+    count(population.size, "the population's size", 1)
+    types, rows, to_present = list(population), {}, 0.0
+    if isinstance(mutation, Mapping) or callable(mutation):
+        channel, known = Channel(mutation), set(types)
+        for parent in types:
+            rows[parent] = float_table(channel(parent))
+            types += [child for child in rows[parent][0] if child not in known]
+            known.update(rows[parent][0])
+            check_size("the table of mutations", len(types) ** 2)
+        types = ordered(types)
+    elif mutation is not None:
+        to_present = real(probability(mutation, "mutation"), "mutation")
+    index, matrix = {x: i for i, x in enumerate(types)}, np.zeros((len(rows), len(types)))
+    for parent, (children, chances) in rows.items():
+        matrix[index[parent], [index[child] for child in children]] = chances
+    return tuple(types), np.array([population[x] for x in types], np.int64), _Mutation(matrix, to_present)
+
+
+def _census(
+    types: tuple[X, ...], now: Ints, steps: object, every: object, run: Callable[[int], None]
+) -> Census:
+    """Record `now` while `run(k)` moves it on by k steps."""
+    check_events("this path", len(types) * count(steps, "steps"))
+    recorded = recorded_steps(steps, every, len(types) + 2)
+    counts = np.empty((len(recorded), len(types)), np.int64)
+    for i, gap in enumerate(np.diff(recorded, prepend=0)):
+        run(int(gap))
+        counts[i] = now
+    return Census(recorded, types, counts)
+
+
+def moran_path(
+    population: Multiset[X], steps: int, *, mutation: object = None, every: int = 1, rng: Seed = None
+) -> Census:
+    """A path of `moran(population, mutation)`, for populations far too large to tabulate that chain.
+
+    >>> moran_path(Multiset("600|a> + 400|b>"), 10_000, every=5000, rng=1).counts.sum(axis=1).tolist()
+    [1000, 1000, 1000]
+    """
+    (types, now, rule), random = _read(population, mutation), generator(rng)
+    size = int(now.sum())
+
+    def run(k: int) -> None:
+        from coalg.sampling.kernels import BURST, moran
+
+        burst = 1 + BURST // len(types)
+        for first in range(0, k, burst):
+            moran(random, now, size, *rule, min(burst, k - first))
+
+    return _census(types, now, steps, every, run)
+
+
+def wright_fisher_path(
+    population: Multiset[X], steps: int, *, mutation: object = None, every: int = 1, rng: Seed = None
+) -> Census:
+    """A path of `wright_fisher(population, mutation)`, in which each step is a whole generation."""
+    (types, now, (matrix, u)), random = _read(population, mutation), generator(rng)
+    size = int(now.sum())
+
+    def run(k: int) -> None:
+        for _ in range(k):
+            chances = now / size
+            if len(matrix):
+                chances = chances @ matrix
+            elif u:
+                chances = (1 - u) * chances + u * (now > 0) / np.count_nonzero(now)
+            # NumPy gives any rounding error to the last type, which must not bring a lost one back.
+            possible = np.flatnonzero(chances)
+            now[:] = 0
+            now[possible] = random.multinomial(size, chances[possible] / chances.sum())
+
+    return _census(types, now, steps, every, run)
+
+
+def galton_watson_path(model: GaltonWatson, generations: int, *, start: int = 1, rng: Seed = None) -> Ints:
+    """The population of generations 0 to `generations`, in time that does not depend on its size.
+
+    >>> from coalg import dirac
+    >>> galton_watson_path(GaltonWatson(dirac(2), emigration=dirac(1)), 4, start=2).tolist()
+    [2, 3, 5, 9, 17]
+    """
+    litters, chances = float_table(instance(model, "the model", GaltonWatson).offspring)
+    leavers, odds = ([0], np.ones(1)) if model.emigration is None else float_table(model.emigration)
+    n, z, random = count(generations, "generations"), count(start, "start"), generator(rng)
+    check_events("this path", n * len(litters))
+    sizes, cuts = np.zeros(n + 1, np.int64), np.cumsum(odds)[:-1].tolist()
+    sizes[0] = z
+    for generation in range(1, n + 1):
+        parents = random.multinomial(z, chances).tolist()
+        children = sum(litter * k for litter, k in zip(litters, parents, strict=True))
+        z = children - leavers[bisect(cuts, random.random())]
+        if z <= 0:
+            break
+        if z > 2**53:
+            raise TooLargeError(f"the population passed 2^53 in generation {generation}; ask for fewer")
+        sizes[generation] = z
+    return sizes

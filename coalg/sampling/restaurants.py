@@ -1,0 +1,198 @@
+"""Samplers of the restaurants: seatings, table sizes, their limit, and reseating."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from coalg.exact.errors import InvalidValueError
+from coalg.exact.inputs import rational
+from coalg.exact.limits import check_events
+from coalg.models.ordered_restaurant import OrderedCRP
+from coalg.models.restaurant import CRP
+from coalg.sampling.inputs import Floats, Ints, Seed, count, counts, generator, instance, real
+
+
+class _Rule(NamedTuple):
+    alpha: float
+    theta: float
+    most: int
+    """The most tables there can be, or -1 for no bound. Floats would not say exactly."""
+
+
+def _rule(model: CRP | OrderedCRP) -> _Rule:
+    instance(model, "the restaurant", CRP, OrderedCRP)
+    alpha, theta = rational(model.alpha, "alpha"), rational(model.theta, "theta")
+    rule = _Rule(
+        real(alpha, "alpha"), real(theta, "theta"), min(int(-theta / alpha), 2**62) if alpha < 0 else -1
+    )
+    if rule.alpha == 1 or (rule.most != 1 and rule.theta + rule.alpha <= 0):
+        raise InvalidValueError("alpha is too close to 1, or theta to -alpha, for a float to tell them apart")
+    return rule
+
+
+def _index_type(n: int) -> type[np.int32] | type[np.int64]:
+    return np.int32 if n < 2**31 - 1 else np.int64
+
+
+def _left_to_right(rule: _Rule, tables: int, random: np.random.Generator) -> Ints:
+    """The tables from the left, by their numbers in order of appearance. Their sizes play no part."""
+    from coalg.sampling.kernels import BURST, follow_links, link_tables
+
+    right, order = np.zeros(tables + 1, _index_type(tables)), np.empty(tables, _index_type(tables))
+    for first in range(0, tables, BURST):
+        link_tables(random, rule.alpha, rule.theta, right, first)
+    for first in range(0, tables, BURST):
+        follow_links(right, order, first)
+    return order
+
+
+def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
+    """Each customer's table, in constant time a customer.
+
+    Tables are numbered from 0: in order of appearance for a `CRP`, and from the left for an `OrderedCRP`.
+
+    >>> seating(CRP(alpha=-1, theta=1), 5).tolist()
+    [0, 0, 0, 0, 0]
+    """
+    rule, n, random = _rule(model), count(customers, "customers"), generator(rng)
+    check_events("this seating", n)
+    from coalg.sampling.kernels import BURST, seat
+
+    seats, joined, tables = np.empty(n, _index_type(n)), np.empty(n, _index_type(n)), 0
+    for first in range(0, n, BURST):
+        tables = seat(random, *rule, seats, joined, first, tables)
+    del joined
+    if isinstance(model, OrderedCRP):
+        order = _left_to_right(rule, tables, random)
+        places = np.empty_like(order)
+        places[order] = np.arange(tables, dtype=order.dtype)
+        for first in range(0, n, BURST):
+            seats[first : first + BURST] = places[seats[first : first + BURST]]
+    return seats
+
+
+def _typical_tables(rule: _Rule, n: int) -> float:
+    """Close to the mean number of tables: the solution of dk/dn = (theta + k alpha) / (theta + n)."""
+    growth = math.log1p(max(n - 1, 0) / (1 + rule.theta))
+    spread = math.expm1(rule.alpha * growth) / rule.alpha if rule.alpha else growth
+    return 1 + (rule.theta + rule.alpha) * spread
+
+
+def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
+    """The sizes of the tables, in the order that `seating` numbers them, in time proportional to the tables.
+
+    Table j takes its founder and a binomial share, Beta(1 - alpha, theta + j alpha), of those still waiting.
+
+    >>> int(table_sizes(CRP(alpha="1/2", theta=1), 10**9, rng=1).sum())
+    1000000000
+    """
+    rule, waiting, random = _rule(model), count(customers, "customers"), generator(rng)
+    # A table takes a Beta draw and a binomial draw.
+    check_events("these tables, on average,", 2 * _typical_tables(rule, waiting))
+    from coalg.sampling.kernels import BURST, break_tables
+
+    parts, tables = [np.empty(0, np.int64)], 0
+    while waiting:
+        part = np.empty(min(waiting, BURST, 256 + tables), np.int64)
+        filled, waiting = break_tables(random, *rule, part, tables, waiting)
+        parts.append(part[:filled])
+        tables += filled
+        check_events("these tables", 2 * tables)
+    sizes = np.concatenate(parts)
+    return sizes[_left_to_right(rule, tables, random)] if isinstance(model, OrderedCRP) else sizes
+
+
+def poisson_dirichlet(model: CRP | OrderedCRP, largest: int, *, rng: Seed = None) -> Floats:
+    """The largest limiting proportions of the tables, in decreasing order.
+
+    The stick is broken until the chance that a later piece belongs among them is below 10^-18.
+
+    >>> poisson_dirichlet(CRP(alpha=-1, theta=1), 3).tolist()
+    [1.0, 0.0, 0.0]
+    """
+    (alpha, theta, most), k, random = _rule(model), count(largest, "largest", 1), generator(rng)
+    what = "these proportions"
+    check_events(what, 4 * max(k, min(theta, most) if most > 0 else theta))
+    best, left, broken = np.zeros(k), 1.0, 0
+    while left > best[0] and not _none_larger(alpha, theta + broken * alpha, best[0] / left):
+        j = np.arange(broken + 1, broken + max(k, min(64 + broken, 2**20)) + 1)
+        j = j[j < most] if most > 0 else j
+        broken += len(j)
+        check_events(what, 4 * broken)
+        shares = random.beta(1 - alpha, theta + j * alpha)
+        if broken + 1 == most:
+            shares = np.append(shares, 1.0)
+        remainders = left * np.append(1.0, np.cumprod(1 - shares))
+        best, left = np.partition(np.append(best, shares * remainders[:-1]), -k)[-k:], remainders[-1]
+    return np.sort(best)[::-1]
+
+
+def _none_larger(alpha: float, theta: float, share: float) -> bool:
+    """Whether a Poisson-Dirichlet sequence is all but sure to have no term above `share`.
+
+    By Markov's inequality, with E sum x_i^q = (1 - alpha)_(q-1) / (1 + theta)_(q-1) at q = 100.
+    """
+    if share == 0:
+        return False
+    i = np.arange(1, 100)
+    return bool(np.log((i - alpha) / (i + theta)).sum() - 100 * math.log(share) < math.log(1e-18))
+
+
+class Reseating(NamedTuple):
+    """After `steps[i]` reseatings, the tables named `tables[i]` have the sizes `sizes[i]`.
+
+    A table keeps its name for life, and no name is used twice. Tables are listed in order of opening for
+    a `CRP`, and from the left for an `OrderedCRP`.
+    """
+
+    steps: Ints
+    tables: list[Ints]
+    sizes: list[Ints]
+
+
+def recorded_steps(steps: object, every: object, width: float) -> Ints:
+    """Step 0, every `every`-th step and the last, for a path that records `width` numbers each time."""
+    total, gap = count(steps, "steps"), count(every, "every", 1)
+    check_events("this path", total)
+    check_events("the records of this path (a larger `every` keeps fewer)", width * (total // gap + 1))
+    return np.append(np.arange(0, total, gap), total)
+
+
+def reseating_path(
+    model: CRP | OrderedCRP, start: Iterable[int], steps: int, *, every: int = 1, rng: Seed = None
+) -> Reseating:
+    """From tables of the sizes `start`, a uniform customer leaves and is seated again, `steps` times.
+
+    >>> path = reseating_path(CRP(theta=1), (600, 400), 10_000, every=5000, rng=1)
+    >>> path.steps.tolist(), [int(sizes.sum()) for sizes in path.sizes]
+    ([0, 5000, 10000], [1000, 1000, 1000])
+    """
+    rule, random = _rule(model), generator(rng)
+    first = counts(start, "start")
+    n, tables = sum(first), len(first)
+    if n == 0:
+        raise InvalidValueError("reseating needs at least one customer, but start is empty")
+    if 0 < rule.most < tables:
+        raise InvalidValueError(f"this restaurant has at most {rule.most} tables, but start has {tables}")
+    # Four arrays hold the customers, and a record is two arrays with their headers.
+    stored, headers = 4 * n, 32
+    check_events("this restaurant", stored)
+    path = Reseating(
+        recorded_steps(steps, every, headers + 2 * min(tables, _typical_tables(rule, n))), [], []
+    )
+    from coalg.sampling.kernels import reseat
+
+    seats, names, order = np.repeat(np.arange(tables), first), np.arange(n), np.arange(n)
+    sizes, opened, ordered = np.bincount(seats, minlength=n), tables, isinstance(model, OrderedCRP)
+    for gap in np.diff(path.steps, prepend=0).tolist():
+        while gap:
+            tables, opened, gap = reseat(
+                random, *rule, ordered, seats, sizes, names, order, tables, opened, gap
+            )
+        path.tables.append(names[order[:tables]])
+        path.sizes.append(sizes[order[:tables]])
+        stored += headers + 2 * tables
+        check_events("the records of this path (a larger `every` keeps fewer)", stored)
+    return path

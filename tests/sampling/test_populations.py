@@ -1,0 +1,57 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from sampling.fit import FITS, REJECTS, chi_square, repeat
+
+from coalg.kets.chains import MarkovChain
+from coalg.kets.channel import Channel
+from coalg.kets.dist import Dist, dirac
+from coalg.kets.multiset import Multiset
+from coalg.models.branching import GaltonWatson
+from coalg.models.populations import moran, wright_fisher
+from coalg.sampling import chain_path, galton_watson_path, moran_path, wright_fisher_path
+
+START = Multiset("3|b> + 1|c>")
+MUTATE = Channel({"a": Dist("1/2|a> + 1/2|b>"), "b": Dist("2/3|b> + 1/3|a>"), "c": dirac("c")})
+
+
+def test_a_chains_steps_follow_its_rows():
+    rows = {"sun": Dist("3/4|sun> + 1/4|rain>"), "rain": Dist("1/2|sun> + 1/2|rain>")}
+    path = chain_path(MarkovChain(rows), "rain", 5000, rng=1)
+    assert (path[0], len(path)) == ("rain", 5001)
+    for state, other in (("sun", "rain"), ("rain", "sun")):
+        after = [b for a, b in pairwise(path) if a == state]
+        assert chi_square(after, rows[state]) > FITS
+        assert chi_square(after, rows[other]) < REJECTS
+
+
+@pytest.mark.parametrize("mutation", [None, "1/2", MUTATE], ids=["none", "present", "channel"])
+@pytest.mark.parametrize(
+    ("sampler", "model", "other"),
+    [(moran_path, moran, wright_fisher), (wright_fisher_path, wright_fisher, moran)],
+)
+def test_populations_follow_their_exact_chains(sampler, model, other, mutation):
+    def last(rng):
+        census = sampler(START, 3, mutation=mutation, every=2, rng=rng)
+        return Multiset(dict(zip(census.types, census.counts[-1].tolist(), strict=True)))
+
+    draws = repeat(2000, last)
+    assert chi_square(draws, model(START, mutation).after(3, dirac(START))) > FITS
+    assert chi_square(draws, other(START, mutation).after(3, dirac(START))) < REJECTS
+
+
+@pytest.mark.parametrize("sampler", [moran_path, wright_fisher_path])
+def test_a_lost_type_never_returns_by_mutation_to_those_present(sampler):
+    counts = sampler(Multiset(dict.fromkeys(range(7), 1)), 500, mutation="1/10", rng=1).counts
+    assert (counts.sum(axis=1) == 7).all()
+    assert np.count_nonzero(counts[-1]) == 1
+    assert not ((counts[:-1] == 0) & (counts[1:] > 0)).any()
+
+
+@pytest.mark.parametrize("emigration", [None, Dist("1/2|0> + 1/2|2>")])
+def test_galton_watson_generations_have_their_exact_law(emigration):
+    model = GaltonWatson(Dist("1/4|0> + 1/4|1> + 1/2|3>"), emigration)
+    draws = repeat(2000, lambda rng: int(galton_watson_path(model, 2, start=2, rng=rng)[2]))
+    assert chi_square(draws, model.generation(2, start=2)) > FITS
+    assert chi_square(draws, model.generation(2, start=1)) < REJECTS
