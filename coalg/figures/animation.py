@@ -1,0 +1,86 @@
+"""A GIF in which the skewer moves up a scene."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image, ImageColor
+
+from coalg.exact.errors import InvalidValueError
+from coalg.exact.inputs import function, whole
+from coalg.exact.limits import check_events
+from coalg.figures.files import Target, checked_dpi, checked_target, write_whole
+from coalg.figures.scenes import SIZE, Skewer, checked_scene, cross_sections, plot_spindles
+from coalg.figures.style import PALETTE
+from coalg.sampling.inputs import instance, positive
+from coalg.sampling.scene import Scene
+
+
+def _palette(background: Image.Image) -> Image.Image:
+    """One palette for all frames, so that nothing flickers: the tables' own colours, and the background's."""
+    own = np.array([ImageColor.getrgb(colour) for colour in (*PALETTE, "white")])
+    palette = background.quantize(256 - len(own))
+    found = np.reshape(palette.getpalette() or [], (-1, 3))
+    # Pillow matches colours only to within a few units, so a near twin would displace an exact colour.
+    distinct = abs(found[:, None] - own).max(axis=2).min(axis=1) > 8
+    palette.putpalette(np.concatenate([own, found[distinct]]).ravel().tolist())
+    return palette
+
+
+def animate(
+    scene: Scene,
+    target: Target,
+    *,
+    frames: int = 120,
+    fps: object = 12,
+    dpi: int = 100,
+    description: str = "",
+    progress: Callable[[range], Iterable[int]] = iter,
+) -> Path:
+    """Write a looping GIF of the skewer rising from the bottom of the scene to the top.
+
+    `progress` wraps the range of frames, as `rich.progress.track` and `tqdm` do.
+    """
+    path, n, rate = checked_target(target, ["gif"]), whole(frames, "frames", 2), positive(fps, "fps")
+    if not 0.01 <= rate <= 50:
+        raise InvalidValueError(f"fps must be from 0.01 to 50, which is what a GIF can play, not {rate:g}")
+    comment, steps = instance(description, "description", str), function(progress, "progress")
+    figure = Figure(SIZE, layout="constrained")
+    figure.set_dpi(checked_dpi(dpi, figure))
+    # Pillow keeps every frame until the end, at a byte a pixel; an event stands for eight bytes.
+    check_events(
+        "the frames of this animation", n * int(max(figure.bbox.width * figure.bbox.height / 8, 20_000))
+    )
+    levels = np.linspace(checked_scene(scene).bottom, scene.height, n)
+    longest = max(row.sum() for row in cross_sections(scene, levels)[1])
+    canvas, skewer = FigureCanvasAgg(figure), Skewer(scene, plot_spindles(scene, ax=figure.add_subplot()))
+    skewer.bar.set_xlim(0, longest or 1)
+    skewer.move(scene.bottom)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for artist in skewer.artists:
+        artist.set_visible(False)
+    canvas.draw()  # type: ignore[no-untyped-call]
+    pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+    background = pixels.copy()
+    palette = _palette(Image.fromarray(background).convert("RGB"))
+
+    def draw() -> Iterator[Image.Image]:
+        for frame in steps(range(n)):
+            pixels[:] = background
+            skewer.move(levels[frame])
+            for artist in skewer.artists:
+                artist.set_visible(True)
+                figure.draw_artist(artist)
+            yield Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+
+    images, content = draw(), io.BytesIO()
+    # A GIF counts time in hundredths of a second.
+    pause = 10 * round(100 / rate)
+    next(images).save(
+        content, "GIF", save_all=True, append_images=images, duration=pause, loop=0, comment=comment
+    )
+    return write_whole(path, content.getvalue())
