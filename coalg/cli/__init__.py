@@ -1,0 +1,1 @@
+"""The `coalg` command."""

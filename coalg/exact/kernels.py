@@ -1,4 +1,4 @@
-"""Shortcuts for whole tables of integers. Each has a slower route on ring elements that tests compare it to."""
+"""Shortcuts for whole tables of integers. Tests compare each with the route on ring elements."""
 
 import math
 from collections.abc import Mapping, Sequence

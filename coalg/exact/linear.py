@@ -61,7 +61,8 @@ def solve(rows: Sequence[Row], right: Sequence[Ring]) -> tuple[list[Ring], Ring]
         return eliminate(rows, right)
     from flint import fmpz_mat
 
-    tops, bottom = fmpz_mat(_dense(rows)).solve(fmpz_mat(n, 1, right)).numer_denom()
+    solution: Any = fmpz_mat(_dense(rows)).solve(fmpz_mat(n, 1, right))
+    tops, bottom = solution.numer_denom()
     return list(map(int, tops.entries())), int(bottom)
 
 

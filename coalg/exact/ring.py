@@ -45,7 +45,7 @@ def product(factors: Sequence[Ring]) -> Ring:
         return integers.product(factors)
     if len(factors) > 8:
         return product(factors[: len(factors) // 2]) * product(factors[len(factors) // 2 :])
-    return math.prod(factors)  # type: ignore[return-value,arg-type]
+    return math.prod(factors)
 
 
 def rising(start: Ring, length: int, step: Ring) -> Ring:
@@ -76,7 +76,7 @@ def quotient_of(factors: Sequence[Ratio]) -> Number:
 def product_of(values: Collection[Number]) -> Number:
     """The product of many numbers, reduced once."""
     if len(values) <= 4:
-        return math.prod(values, start=ONE)  # type: ignore[return-value,arg-type]
+        return math.prod(values, start=ONE)
     return quotient_of([split(x) for x in values])
 
 

@@ -24,6 +24,7 @@ def real_roots(x: Ring) -> list[tuple[Rational, Rational]]:
     from flint import fmpz_poly
 
     roots = []
+    factor: Any
     for factor, _ in fmpz_poly(dense(x)).factor()[1]:
         if factor.degree() == 1:
             root = coprime(-int(factor[0]), int(factor[1]))

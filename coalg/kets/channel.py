@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
@@ -36,12 +36,20 @@ B = TypeVar("B")
 C = TypeVar("C")
 
 
-class Call(NamedTuple):
+class Call:
     """A function with its first arguments filled in. Unlike a closure, it pickles and compares by value."""
 
-    name: str
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...] = ()
+    def __init__(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> None:
+        self.name, self.function, self.arguments = name, function, arguments
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Call) and (self.function, self.arguments) == (
+            other.function,
+            other.arguments,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.function, self.arguments))
 
     def __call__(self, *rest: Any) -> Any:
         return self.function(*self.arguments, *rest)

@@ -192,6 +192,7 @@ def from_form(form: ClosedForm) -> Dist[Any]:
 def _weigh(outcomes: list[Any], values: list[Any]) -> tuple[Weights, Ring]:
     check_size("this distribution", len(values))
     weights: list[Ring]
+    total: Ring
     if set(map(type, values)) == {int} and min(values) >= 0:
         weights, total = values, 1
     else:

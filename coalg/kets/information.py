@@ -1,4 +1,4 @@
-"""Entropy and divergence. They are not rational, so they come from mpmath, correct to the digits asked for."""
+"""Entropy and divergence. They are not rational, so they come from mpmath, to the digits asked for."""
 
 from collections import Counter
 from collections.abc import Iterable

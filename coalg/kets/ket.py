@@ -32,7 +32,7 @@ class Ket(Mapping[K, V]):
         """What it sorts by, among its kind."""
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default
+        return self[key] or default
 
     def to_dict(self) -> dict[K, V]:
         return dict(self.items())

@@ -24,7 +24,7 @@ _new = object.__new__
 
 
 def fingerprint(pair: tuple[Any, int]) -> int:
-    """What one element with its count adds to a multiset's hash. A sum lets a table of draws share the work."""
+    """What one element and its count add to a hash. It is a sum so that a table of draws can share it."""
     return hash(frozenset((pair,))) >> 16
 
 

@@ -45,7 +45,7 @@ def as_function(p: Any, what: str = "a predicate") -> Callable[[Any], Any]:
 
 
 def check_labels(p: object, outcomes: Collection[Any]) -> None:
-    """A mapping may leave outcomes out, or name impossible ones. Both at once is taken for a misspelling."""
+    """A mapping may leave outcomes out, or name impossible ones. Both at once suggests a misspelling."""
     if isinstance(p, Mapping) and not isinstance(p, Ket):
         stray = [x for x in p if x not in outcomes]
         if stray and (missing := [x for x in outcomes if x not in p]):
@@ -86,6 +86,11 @@ class Predicate(Mathematical, Generic[K]):
 
     __getitem__ = __call__
     __iter__ = None
+
+    @property
+    def domain(self) -> tuple[K, ...] | None:
+        """The outcomes that it lists, or None for a function that takes any."""
+        return None if self._domain is None else tuple(self._domain)
 
     def __invert__(self) -> Predicate[K]:
         return Predicate(lambda x: 1 - self(x), self._domain)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from operator import mul
 from typing import Any, TypeVar
 
@@ -117,7 +118,7 @@ class Questions(Table[K]):
         weights, total = self._integers("a quantile")
         try:
             outcomes = sorted(weights)  # type: ignore[type-var]
-            in_line = all(a < b for a, b in zip(outcomes, outcomes[1:], strict=False))  # type: ignore[operator]
+            in_line = all(a < b for a, b in pairwise(outcomes))  # type: ignore[operator]
         except TypeError:
             in_line = False
         if not in_line:
@@ -147,6 +148,6 @@ class Questions(Table[K]):
         """Shannon entropy, in nats unless a base is given: an mpmath number, or with symbols a SymPy one."""
         return information.entropy(self, base, digits)
 
-    def kl_divergence(self, other: Table[K], *, base: object = None, digits: int = 15) -> Any:
+    def kl_divergence(self, other: Table[Any], *, base: object = None, digits: int = 15) -> Any:
         """The Kullback-Leibler divergence of this from `other`; infinite if `other` misses an outcome."""
         return information.divergence(self, information.table_of(other), base, digits)

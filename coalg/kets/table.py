@@ -157,7 +157,7 @@ class Table(Ket[K, Number]):
                 opaque(x, how)
 
     def weights(self) -> tuple[dict[K, Any], Any]:
-        """Whole weights and their total, not reduced and in no fixed order. With symbols they are polynomials."""
+        """Whole weights and their total, unreduced and in no fixed order; with symbols, polynomials."""
         if not self.is_symbolic:
             integers, whole = self._integers("weights")
             return integers.copy(), whole

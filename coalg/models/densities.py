@@ -36,7 +36,7 @@ def _log_kernel(parameters: Sequence[Any], point: Sequence[Any], work: Any) -> A
         if x
     ]
     gammas = [work.loggamma(real(a, work)) for a in parameters]
-    return work.fsum(logs) + work.loggamma(real(sum(parameters), work)) - work.fsum(gammas)
+    return work.fsum(logs) + work.loggamma(real(sum(parameters, Rational(0)), work)) - work.fsum(gammas)
 
 
 def density(parameters: Sequence[Number], point: Sequence[Number], digits: object) -> Any:

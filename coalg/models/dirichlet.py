@@ -96,7 +96,7 @@ class Dirichlet(Prior):
         return Beta(self.parameters[x], ring.sum_of([a for y, a in self.parameters.items() if y != x]))
 
     def betas(self) -> tuple[Beta, ...]:
-        """The independent Beta(a_i, a_(i+1) + ... + a_(n-1)) whose stick breaking has this law, in label order."""
+        """The Beta(a_i, a_(i+1) + ... + a_(n-1)), in label order, whose stick breaking has this law."""
         *first, _ = parameters = list(self.parameters.values())
         later, betas = ring.sum_of(parameters), []
         for a in first:

@@ -5,6 +5,7 @@ Their probabilities hold a factor e^(-rate), and so are SymPy expressions.
 
 from __future__ import annotations
 
+import math
 from typing import Any, NoReturn
 
 from coalg.exact import ring
@@ -12,6 +13,7 @@ from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.expressions import simplest, to_sympy
 from coalg.exact.inputs import positive, rational, whole, whole_or_none
 from coalg.exact.limits import check_size
+from coalg.exact.polynomial import Ring
 from coalg.exact.rational import ONE, ZERO
 from coalg.exact.symbolic import Number, ratio, split
 from coalg.kets.dist import Dist, as_dist, bernoulli
@@ -51,13 +53,14 @@ class Poisson(Model):
 
     def cdf(self, x: object) -> Any:
         """The probability of a count that is at most x."""
-        n, (top, bottom) = rational(x, "the bound") // 1, split(self.rate)
+        n, (top, bottom) = math.floor(rational(x, "the bound")), split(self.rate)
         if n < 0:
             return ZERO
         check_size("this sum", n, n * (n * bottom + top).bit_length())
-        above, below = 1, 1
+        above: Ring = 1
+        below: Ring = 1
         for k in range(n, 0, -1):  # 1 + rate/1 (1 + rate/2 (1 + ...))
-            above, below = below * k * bottom + top * above, below * k * bottom  # type: ignore[assignment]
+            above, below = below * k * bottom + top * above, below * k * bottom
         return _damped(ratio(above, below), self.rate)
 
     def mean(self) -> Number:

@@ -89,7 +89,7 @@ class CRP(Restaurant):
         return ratio(*self._step(n, k, m))
 
     def seat(self, sizes: Iterable[Any]) -> Dist[int]:
-        """The next customer's table, by its place in `sizes`; `len(sizes)` is a new one. Empty tables stay empty."""
+        """The next customer's table: its place in `sizes`, or `len(sizes)` for a new one. A 0 stays empty."""
         counts, n, k = self._state(sizes)
         weights = {i: self._step(n, k, m)[0] for i, m in enumerate(counts) if m}
         weights[len(counts)], total = self._step(n, k, 0)
@@ -166,10 +166,10 @@ class CRP(Restaurant):
         return ratio(divided(ring.rising(t + a, n, unit) - t * total, a), total)
 
     def sticks(self) -> StickPrior:
-        """The GEM law of the limiting proportions, in order of appearance: V_j ~ Beta(1 - alpha, theta + j alpha)."""
+        """The GEM law of the limiting proportions, by appearance: V_j ~ Beta(1 - alpha, theta + j alpha)."""
         if self._most_tables is not None:
             raise InvalidValueError(
-                f"with alpha < 0 the proportions are Dirichlet([-alpha] * {self._most_tables}), not an infinite stick"
+                f"with alpha < 0 the stick is finite; use Dirichlet([-alpha] * {self._most_tables})"
             )
         return StickPrior(1 - self.alpha, self.theta + self.alpha * (Stream.naturals() + 1))
 

@@ -59,7 +59,7 @@ class PolyaUrn(Model):
         require_positive(
             ratio(n - k, 1), "the other draws", lambda: "seen cannot be more than drawn", strictly=False
         )
-        return ratio(*self._step(*self._colours([colour]), k, n))
+        return ratio(*self._step(self._colours([colour])[0], k, n))
 
     def sequence_prob(self, colours: Iterable[Any]) -> Number:
         """The probability of drawing these colours in this order."""
@@ -75,8 +75,8 @@ class PolyaUrn(Model):
         drawn = Multiset.of(self._colours(colours))
         for x in drawn:
             require_positive(
-                self.balls[x], "a colour drawn", lambda x=x: f"the urn holds no {brief(x)} to draw"
-            )  # type: ignore[misc]
+                self.balls[x], "a colour drawn", lambda: "the urn holds no ball of a colour drawn"
+            )
         return PolyaUrn({x: n + drawn[x] for x, n in self.balls.items()})
 
     def predict(self) -> Dist[Any]:

@@ -1,7 +1,6 @@
 """Waiting times: the failures before a success, counted from 0."""
 
 from functools import partial
-from typing import Any
 
 from coalg.exact.inputs import positive, probability, whole
 from coalg.exact.integers import choose
@@ -30,7 +29,7 @@ def geometric(p: object) -> InfiniteDist:
     return _with_moments(stick_break(Stream.constant(chance)), 1, chance)
 
 
-def _weight(successes: int, p: Number, k: Any) -> Number:
+def _weight(successes: int, p: Number, k: int) -> Number:
     if isinstance(k, Symbolic):
         k.needs_value("used as a number of failures")
     return (1 - p) ** k * p**successes * (choose(k + successes - 1, k) if k else 1)

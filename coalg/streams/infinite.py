@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, NoReturn, Self
@@ -80,10 +81,10 @@ class InfiniteDist(Mathematical):
             return self._stick(breaks.drop(offset))
         return self._view(self._base, offset)
 
-    def _read(self, stream: Stream[Number], i: Any) -> Number:
+    def _read(self, stream: Stream[Number], i: int) -> Number:
         if type(self._offset) is int and self._offset == 0:
             return stream[i]
-        return stream[self._offset + i] / self._base.remainders[self._offset]
+        return stream.drop(self._offset)[i] / self._base.remainders.drop(self._offset).head
 
     def __getitem__(self, outcome: Any) -> Number:
         if isinstance(outcome, slice):
@@ -145,7 +146,7 @@ class InfiniteDist(Mathematical):
 
     def cdf(self, x: object) -> Number:
         """The probability of an outcome that is at most x."""
-        return 1 - self.remainder(max(0, rational(x, "the bound") // 1 + 1))
+        return 1 - self.remainder(max(0, math.floor(rational(x, "the bound")) + 1))
 
     def prob(self, event: Iterable[int]) -> Number:
         """The probability of a finite set of outcomes."""
@@ -214,7 +215,7 @@ def _left_over(remainder: Number) -> Number:
     return remainder
 
 
-def _weight(weights: Stream[Number], remainders: Stream[Number], i: Any) -> Number:
+def _weight(weights: Stream[Number], remainders: Stream[Number], i: int) -> Number:
     if type(i) is not int or i < _CHECKED:
         remainders[i + 1]
     return weights[i]

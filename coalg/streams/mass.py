@@ -4,6 +4,7 @@ It is 1 if the breaks have a divergent sum. Otherwise write 1 - r(n) = prod(n - 
 the infinite product is then prod Gamma(-b_i) / prod Gamma(-a_i).
 """
 
+import math
 from typing import Any
 
 from coalg.exact import ring
@@ -29,7 +30,7 @@ def _critical(r: Number) -> set[int]:
     if variables_in(r) != {INDEX}:
         return {0}
     top, bottom = split(r)
-    ends = (end // 1 for x in (top, bottom, bottom - top) for root in real_roots(x) for end in root)
+    ends = (math.floor(end) for x in (top, bottom, bottom - top) for root in real_roots(x) for end in root)
     return {0} | {n for end in ends for n in (end - 1, end, end + 1) if n >= 0}
 
 

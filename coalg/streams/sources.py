@@ -139,7 +139,7 @@ class Folded(Machine):
         elif i > known:
             value = self.combine([value, self._span(known, i)])
         self.recent = dict([*self.recent.items(), (i, value)][-6:])
-        return value  # type: ignore[no-any-return]
+        return value
 
     def _span(self, low: int, high: int) -> Number:
         shape = self.terms._shape() if high - low > 64 else None

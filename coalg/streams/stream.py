@@ -74,7 +74,7 @@ class Colist(Mathematical, Generic[A]):
     @staticmethod
     def unfold(step: Callable[[S], tuple[B, S | None]], seed: S) -> Colist[B]:
         """The map given by finality: the values that `step` yields, until the next state is None."""
-        return Colist._view(Unfolded(function(step, "a step"), seed, may_end=True))  # type: ignore[return-value]
+        return Colist._view(Unfolded(function(step, "a step"), seed, may_end=True))
 
     @staticmethod
     def of(values: Iterable[B]) -> Colist[B]:
@@ -196,7 +196,7 @@ class Stream(Colist[A]):
     @staticmethod
     def unfold(step: Callable[[S], tuple[B, S]], seed: S) -> Stream[B]:  # type: ignore[override]
         """The map given by finality: the values that `step` yields as it moves from state to state."""
-        return Stream._view(Unfolded(function(step, "a step"), seed, may_end=False))  # type: ignore[return-value]
+        return Stream._view(Unfolded(function(step, "a step"), seed, may_end=False))
 
     @staticmethod
     def of(values: Iterable[B]) -> NoReturn:
@@ -213,14 +213,14 @@ class Stream(Colist[A]):
         if not source.cycle:
             raise InvalidValueError("a periodic stream needs at least one value in its cycle")
         source.shape = partial(_periodic_shape, source)
-        return Stream._view(source)  # type: ignore[return-value]
+        return Stream._view(source)
 
     @staticmethod
     def naturals() -> Stream[Number]:
         """0, 1, 2, ... Arithmetic on it gives formula streams."""
         source = Indexed(_as_number, remember=False)
         source.shape = _index_shape
-        return Stream._view(source)  # type: ignore[return-value]
+        return Stream._view(source)
 
     @staticmethod
     def formula(expression: object, n: object) -> Stream[Number]:
@@ -228,7 +228,7 @@ class Stream(Colist[A]):
         value, name = exact(expression, "a formula"), variable_of(n, "the index of a formula").name
         source = Indexed(partial(_formula_at, value, name))
         source.shape = partial(_formula_shape, value, name)
-        return Stream._view(source)  # type: ignore[return-value]
+        return Stream._view(source)
 
     @property
     def tail(self) -> Stream[A]:

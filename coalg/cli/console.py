@@ -1,0 +1,164 @@
+"""`coalg` and `coalg eval`: Python, with the library loaded."""
+
+import ast
+import numbers
+from collections.abc import Mapping
+from fractions import Fraction
+from importlib.util import find_spec
+from typing import Annotated, Any
+
+import typer
+
+import coalg
+from coalg.exact.errors import CoalgError, InvalidValueError
+from coalg.exact.expressions import is_sympy
+from coalg.exact.rational import Rational
+from coalg.exact.symbolic import Symbolic
+from coalg.kets.chains import MarkovChain
+from coalg.kets.channel import Channel
+from coalg.kets.dist import Dist
+from coalg.kets.ket import Ket
+from coalg.kets.text import Text
+
+
+def printable(text: str) -> str:
+    """Text with its control characters shown, so that a terminal does not act on them."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _namespace() -> dict[str, Any]:
+    return {name: getattr(coalg, name) for name in coalg.__all__} | {"Fraction": Fraction}
+
+
+def repl(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Exact, categorical probability. With no command, open a console with the library loaded."""
+    if version:
+        from importlib.metadata import version as installed
+
+        print("coalg", installed("coalg"))
+        raise typer.Exit
+    if context.invoked_subcommand is not None:
+        return
+    banner = 'coalg is loaded. Try: binomial(3)("1/3")'
+    if find_spec("IPython"):
+        import IPython
+
+        IPython.start_ipython([f"--TerminalInteractiveShell.banner2={banner}\n"], user_ns=_namespace())
+        return
+    import code
+    import sys
+
+    # The hook that gives Python's own prompt its line editing, history and completion.
+    getattr(sys, "__interactivehook__", list)()
+    namespace = vars(sys.modules["__main__"])
+    namespace.update(_namespace())
+    code.interact(banner, local=namespace, exitmsg="")
+
+
+class _ExactDivision(ast.NodeTransformer):
+    """Makes `/` and `**` on integers exact, so that 1/3 + 1/7 is what it says."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Div | ast.Pow):
+            return node
+        name = "__divide__" if isinstance(node.op, ast.Div) else "__raise__"
+        return ast.Call(ast.Name(name, ast.Load()), [node.left, node.right], [])
+
+
+def _divide(a: Any, b: Any) -> Any:
+    return (Rational(a) if isinstance(a, int | float) else a) / b
+
+
+def _raise(a: Any, b: Any) -> Any:
+    if not isinstance(a, int | float):
+        return a**b
+    result = Rational(a) ** b
+    return int(result) if isinstance(a, int) and isinstance(b, int) and b >= 0 else result
+
+
+def run(source: str) -> Any:
+    """The value of the last expression in some statements."""
+    namespace = _namespace() | {"__divide__": _divide, "__raise__": _raise}
+    tree = ast.fix_missing_locations(_ExactDivision().visit(ast.parse(source.strip(), "<eval>")))
+    if not tree.body or not isinstance(last := tree.body.pop(), ast.Expr):
+        raise InvalidValueError("eval needs an expression, such as 'binomial(3)(1/3)'")
+    exec(compile(tree, "<eval>", "exec"), namespace)
+    return eval(compile(ast.Expression(last.value), "<eval>", "eval"), namespace)
+
+
+class _Decimals(Text):
+    """Writes probabilities and results as decimals. Outcomes stay exact."""
+
+    def coefficient(self, x: Any) -> str:
+        if is_sympy(x):
+            return str(x.evalf(15))
+        return format(x, ".15g") if isinstance(x, Rational | Symbolic) else self.number(x)
+
+
+def _text(x: Any, writer: Text) -> str:
+    if isinstance(x, Ket):
+        return writer.ket(x)
+    if isinstance(x, Channel | MarkovChain):
+        return (x if isinstance(x, Channel) else x.channel)._text(writer)
+    if isinstance(x, Mapping):
+        return "{" + ", ".join(f"{_text(k, writer)}: {_text(v, writer)}" for k, v in x.items()) + "}"
+    if isinstance(x, list | tuple):
+        inside = ", ".join(_text(y, writer) for y in x)
+        return f"[{inside}]" if isinstance(x, list) else f"({inside}{',' * (len(x) == 1)})"
+    if isinstance(x, Fraction | Symbolic) or is_sympy(x):
+        value = Rational(x) if isinstance(x, Fraction) else x
+        return writer.coefficient(value) if isinstance(writer, _Decimals) else str(value)
+    return writer.number(x) if type(x) is int else printable(str(x))
+
+
+def _data(x: Any, writer: Text, *, outcome: bool = False) -> Any:
+    """A result as JSON data. Exact numbers are text, unless decimals are asked for."""
+    if isinstance(x, Ket):
+        value = "probability" if isinstance(x, Dist) else "count"
+        return [{"outcome": _data(k, writer, outcome=True), value: _data(v, writer)} for k, v in x.items()]
+    if isinstance(x, MarkovChain) or (isinstance(x, Channel) and x.domain is not None):
+        inputs: Any = x.states if isinstance(x, MarkovChain) else x.domain
+        return [{"input": _data(a, writer, outcome=True), "output": _data(x(a), writer)} for a in inputs]
+    if isinstance(x, Mapping):
+        return [{"key": _data(k, writer), "value": _data(v, writer)} for k, v in x.items()]
+    if isinstance(x, list | tuple):
+        return [_data(y, writer, outcome=outcome) for y in x]
+    if x is None or isinstance(x, bool | str) or (isinstance(x, int) and abs(x) < 2**53):
+        return x
+    text = _text(x, Text(complete=True) if outcome else writer)
+    if isinstance(x, float) or (
+        isinstance(writer, _Decimals) and not outcome and isinstance(x, numbers.Real)
+    ):
+        # What a float cannot hold, such as 1e-400, stays text.
+        return float(text) if x == 0 or 1e-300 < abs(float(text)) < 1e300 else text
+    return text
+
+
+def evaluate(
+    expression: Annotated[str, typer.Argument(help="Python. Statements may come first, separated by ';'.")],
+    as_float: Annotated[bool, typer.Option("--float", help="Print decimals, to 15 digits.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX.")] = False,
+) -> None:
+    """Print one result. Here 1/3 and 2**-5 are exact."""
+    if as_latex and (as_json or as_float):
+        raise InvalidValueError("--latex cannot be combined with --json or --float")
+    writer = (_Decimals if as_float else Text)(complete=True)
+    try:
+        result = run(expression)
+        if as_json:
+            import json
+
+            text = json.dumps(_data(result, writer))
+        else:
+            text = coalg.latex(result) if as_latex else _text(result, writer)
+    except CoalgError:
+        raise
+    except Exception as error:
+        hint = "; ket text goes in quotes" if isinstance(error, SyntaxError) and "|" in expression else ""
+        raise InvalidValueError(f"{type(error).__name__}: {error}{hint}") from None
+    print(text)

@@ -1,0 +1,29 @@
+"""The command's entry point. A subcommand imports what it needs when it runs, so all start quickly."""
+
+import sys
+
+import typer
+
+from coalg.cli import console, demo, pictures, verify
+from coalg.exact.errors import CoalgError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(console.repl)
+app.command("eval", context_settings={"ignore_unknown_options": True})(console.evaluate)
+app.command()(verify.verify)
+app.command()(demo.demo)
+pictures.register(app)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run the command. Bad input gives one line on standard error, and the status 2."""
+    try:
+        return app(arguments, prog_name="coalg", standalone_mode=False) or 0
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        message = error.format_message()
+    except (CoalgError, OSError) as error:
+        message = str(error)
+    print("coalg: " + console.printable(" ".join(message.split())), file=sys.stderr)
+    return 2

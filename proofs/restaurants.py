@@ -1,0 +1,185 @@
+"""The Chinese restaurant, plain and ordered"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from coalg import *
+from coalg.laws import *
+
+Sizes = tuple[int, ...]
+
+
+def seatings(n: int) -> Domain[Sizes]:
+    """The table of each of n customers, with tables numbered in order of appearance."""
+    rows: list[Sizes] = [()]
+    for _ in range(n):
+        rows = [(*row, table) for row in rows for table in range(len(set(row)) + 1)]
+    return one_of(rows)
+
+
+def sizes_of(seating: Sizes) -> list[int]:
+    return list(Multiset.of(seating).values())
+
+
+def arrivals(restaurant: CRP | OrderedCRP, n: int) -> Dist[Sizes]:
+    """The table sizes after n customers, seated one at a time."""
+    state: Dist[Sizes] = dirac(())
+    for _ in range(n):
+        state = restaurant.arrival >> state
+    return state
+
+
+@cite("Report, 2.1.2 (corrected)", r"P(1112234) = P(1234121) = \tfrac{1}{2520}")
+@law()
+def the_seating_examples() -> Claim:
+    """The report's own factors multiply to 2/7!."""
+    return Equal([CRP(theta=1).sequence_prob(s) for s in ("1112234", "1234121")], ["1/2520", "1/2520"])
+
+
+@cite(
+    "Report, 2.1.2",
+    r"P(\text{join } m) = \frac{m - \alpha}{n + \theta}, \quad P(\text{alone}) = \frac{\theta + k\alpha}{n + \theta}",
+)
+@law(crp=restaurants(), m=tuples(sizes(1), 2))
+def the_seating_rule(crp: CRP, m: tuple[Any, ...]) -> Iterator[Claim]:
+    """For k = 2 tables of any sizes, the chances add up to 1. At alpha = 0, theta = 1 they are m/(n+1) and 1/(n+1)."""
+    n, alpha, theta = sum(m), crp.alpha, crp.theta
+    yield Equal(
+        crp.seat(m),
+        Dist(
+            {
+                0: (m[0] - alpha) / (n + theta),
+                1: (m[1] - alpha) / (n + theta),
+                2: (theta + 2 * alpha) / (n + theta),
+            }
+        ),
+    )
+    yield Equal(CRP(theta=1).seat(m), Dist.from_weights({0: m[0], 1: m[1], 2: 1}))
+
+
+@cite("Report, 2.1.2", r"P(i \mid s)\, P(j \mid s i) = P(j \mid s)\, P(i \mid s j)")
+@law(crp=restaurants(), a=sizes(1), b=sizes(1), more=sizes(1), extra=sizes())
+def restaurant_adjacent_swap(crp: CRP, a: Any, b: Any, more: Any, extra: Any) -> Iterator[Claim]:
+    """In any state, two customers who go to different tables, old or new, may come in either order.
+
+    The state has tables of a and b, and `more` others that seat `more + extra`; or it has just the
+    tables that the two join. Customers who share a table, or who both open one, are swapped by renaming.
+    Adjacent swaps generate all permutations, so the restaurant is exchangeable.
+    """
+
+    def chance(first: Any, second: Any, n: Any, k: Any) -> Number:
+        opened = first == 0
+        return crp.chance(first, customers=n, tables=k) * crp.chance(
+            second, customers=n + 1, tables=k + opened
+        )
+
+    for others, seated in ((more, more + extra), (0, 0)):
+        yield Equal(chance(a, b, a + b + seated, 2 + others), chance(b, a, a + b + seated, 2 + others))
+        yield Equal(chance(a, 0, a + seated, 1 + others), chance(0, a, a + seated, 1 + others))
+
+
+@cite(
+    "Report, 2.1.2",
+    r"P(s) = \frac{\prod_{j<k} (\theta + j\alpha) \prod_j (1-\alpha)_{n_j - 1}}{(1+\theta)_{n-1}}",
+)
+@law(crp=restaurants(), n=sizes(0, 6), s=seatings)
+def restaurant_exchangeability(crp: CRP, n: int, s: Sizes) -> Claim:
+    """Collect the numerators table by table. The result depends on the sizes alone."""
+    return Equal(crp.sequence_prob(s), crp.eppf(sorted(sizes_of(s))))
+
+
+@cite(
+    "Slides and Report, the bridge",
+    r"P(s) = \textstyle\prod_j E\big[V_j^{n_j - 1} (1 - V_j)^{n_{j+1} + \cdots + n_k}\big], \quad V_j \sim Beta(1-\alpha, \theta + j\alpha)",
+)
+@law(crp=restaurants(), n=sizes(1, 5), s=seatings)
+def seatings_are_gem_moments(crp: CRP, n: int, s: Sizes) -> Claim:
+    """Table j gets each later customer that passes the earlier tables with probability V_j.
+
+    The denominators of the Beta moments telescope.
+    """
+    counts, moments = sizes_of(s), exact(1)
+    for j, beta in enumerate(crp.sticks().betas(len(counts)).priors):
+        assert isinstance(beta, Beta)
+        moments *= beta.moment(counts[j] - 1, sum(counts[j + 1 :]))
+    return Equal(crp.sequence_prob(s), moments)
+
+
+@cite("Slides and Report, the bridge", r"n_1 - 1 \sim bn[n-1] \gg Beta(1 - \alpha, \theta + \alpha)")
+@law(crp=restaurants(), n=sizes(1, 6))
+def the_first_table_is_beta_binomial(crp: CRP, n: int) -> Claim:
+    """The first table against all others is a two-colour Pólya urn."""
+    first = crp.set_partitions(n).map(lambda blocks: len(blocks[0]) - 1)
+    return Equal(first, binomial(n - 1) >> Beta(1 - crp.alpha, crp.theta + crp.alpha))
+
+
+@cite("Report, 2.1.2", r"P(\lambda) = \frac{n!}{\prod_j \lambda_j! \prod_m c_m!}\, P(s)")
+@law(crp=restaurants(), n=sizes(0, 7))
+def the_ewens_pitman_formula(crp: CRP, n: int) -> Claim:
+    """That many seatings have the sizes lambda, where c_m tables have size m."""
+    return Equal(crp.partitions(n), arrivals(crp, n))
+
+
+@cite("Report, 2.2", r"\mathrm{departure} \gg \mathrm{partitions}(n) = \mathrm{partitions}(n-1)")
+@law(crp=restaurants(), n=sizes(1, 8))
+def partitions_are_consistent(crp: CRP, n: int) -> Claim:
+    """By exchangeability, the customer who leaves may as well be the last."""
+    return Equal(crp.departure >> crp.partitions(n), crp.partitions(n - 1))
+
+
+@cite(
+    "Report, 2.1.2",
+    r"K_n = \mathrm{length}(\lambda), \quad E K_n = \frac{(\theta + \alpha)_n}{\alpha (\theta + 1)_{n-1}} - \frac{\theta}{\alpha}",
+)
+@law(crp=restaurants(), n=sizes(0, 8))
+def the_number_of_tables(crp: CRP, n: int) -> Iterator[Claim]:
+    """The number of tables is a Markov chain whose step has a mean that is linear in it."""
+    yield Equal(crp.tables(n), crp.partitions(n).map(len))
+    yield Equal(crp.tables(n).mean(), crp.expected_tables(n))
+
+
+@cite("Background", r"K_{n+m} = K_n + K^{\mathrm{new}}_m")
+@law(crp=restaurants(), n=sizes(0, 4), m=sizes(0, 4))
+def new_tables_complete_the_count(crp: CRP, n: int, m: int) -> Claim:
+    """Condition on the first n customers."""
+    total = crp.partitions(n).bind(lambda seen: crp.new_tables(seen, m).map(lambda new: len(seen) + new))
+    return Equal(total, crp.tables(n + m))
+
+
+@cite("Background", r"CRP(-a, ma) = \mathrm{sizes}\big(mn[n] \gg Dir(a, \ldots, a)\big)")
+@law(a=positives(), m=sizes(1, 3), n=sizes(0, 5))
+def negative_alpha_is_a_symmetric_urn(a: Number, m: int, n: int) -> Claim:
+    """In an urn with a of each of m colours, a seen colour has weight count + a and the unseen (m - k) a."""
+    drawn = polya(n)(dict.fromkeys(range(m), a)).map(lambda draw: tuple(sorted(draw.values(), reverse=True)))
+    return Equal(CRP(alpha=-a, theta=m * a).partitions(n), drawn)
+
+
+@cite("Report, 2.2", r"P(n_1, \ldots, n_k) = \textstyle\prod_j q(n_1 + \cdots + n_j, n_j)")
+@law(row=ordered_restaurants(), n=sizes(0, 6))
+def the_law_of_compositions(row: OrderedCRP, n: int) -> Claim:
+    """The size of the rightmost table has the law q(n, -), and the tables left of it form a smaller restaurant."""
+    return Equal(row.compositions(n), arrivals(row, n))
+
+
+@cite("Report, 2.2", r"\mathrm{sort}(\mathrm{compositions}(n)) = \mathrm{partitions}(n)")
+@law(row=ordered_restaurants(), n=sizes(0, 7))
+def sorting_forgets_the_order(row: OrderedCRP, n: int) -> Claim:
+    """The k + 1 gaps have the weight theta + k alpha together."""
+    return Equal(
+        row.compositions(n).map(lambda c: tuple(sorted(c, reverse=True))), row.unordered.partitions(n)
+    )
+
+
+@cite("Report, 2.2", r"\mathrm{departure} \gg \mathrm{compositions}(n) = \mathrm{compositions}(n-1)")
+@law(row=ordered_restaurants(), n=sizes(1, 7))
+def compositions_are_consistent(row: OrderedCRP, n: int) -> Claim:
+    """The q(n, -) satisfy the recursion that deleting a uniform customer imposes on the last table."""
+    return Equal(row.departure >> row.compositions(n), row.compositions(n - 1))
+
+
+@cite("Report, 2.2", r"\theta = \alpha \Rightarrow P(n_1, \ldots, n_k) = P(n_k, \ldots, n_1)")
+@law(alpha=probabilities(), n=sizes(0, 7))
+def equal_gaps_give_mirror_symmetry(alpha: Number, n: int) -> Claim:
+    """Every gap then has the same weight."""
+    rows = OrderedCRP(alpha=alpha, theta=alpha).compositions(n)
+    return Equal(rows.map(lambda c: c[::-1]), rows)
