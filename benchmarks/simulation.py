@@ -94,9 +94,7 @@ def targets(folder, animation):
     t, scene = timed(lambda: sampling.updown_scene(ORDERED, start=[5000], height=1000, rng=1))
     yield "Up-down scene", "30 million events a second", f"{len(scene.levels) / t / 1e6:.0f} million"
 
-    candidates = (
-        sampling.updown_scene(ORDERED, start=[100] * 100, height=1000, rng=seed) for seed in count()
-    )
+    candidates = (sampling.updown_scene(ORDERED, start=[100] * 50, height=700, rng=seed) for seed in count())
     scene = next(scene for scene in candidates if len(scene.spindles) >= 100_000)
 
     def draw():

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 SEED = 13
 DPI = 200
 
-Words = Annotated[list[str] | None, typer.Argument(metavar="[NAME] [--OPTION VALUE]...", show_default=False)]
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="NAME --OPTION VALUE", help="--list shows the names and their options."),
+]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same file.")]
 Dpi = Annotated[int, typer.Option(help="Dots per inch.")]
@@ -84,11 +87,15 @@ def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dp
 
 
 def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]:
-    from coalg.figures.files import FORMATS
+    from matplotlib.figure import Figure
+
+    from coalg.figures.files import FORMATS, checked_dpi
     from coalg.figures.recipes import FIGURES
+    from coalg.figures.scenes import SIZE
 
     if suffix not in FORMATS:
         raise InvalidValueError(f"--format must be {' or '.join(FORMATS)}, not {brief(suffix)}")
+    checked_dpi(dpi, Figure(SIZE))
     folder.mkdir(parents=True, exist_ok=True)
     with _working() as bar:
         names = bar.track(list(FIGURES), description="Drawing")

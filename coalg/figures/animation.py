@@ -13,7 +13,7 @@ from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import function, whole
 from coalg.exact.limits import check_events
 from coalg.figures.files import Target, checked_dpi, checked_target, write_whole
-from coalg.figures.scenes import SIZE, Skewer, checked_scene, cross_sections, plot_spindles
+from coalg.figures.scenes import SIZE, Skewer, cross_sections, plot_spindles, spread_levels
 from coalg.figures.style import PALETTE
 from coalg.sampling.inputs import instance, positive
 from coalg.sampling.scene import Scene
@@ -54,7 +54,7 @@ def animate(
     check_events(
         "the frames of this animation", n * int(max(figure.bbox.width * figure.bbox.height / 8, 20_000))
     )
-    levels = np.linspace(checked_scene(scene).bottom, scene.height, n)
+    levels = spread_levels(scene, n)
     longest = max(row.sum() for row in cross_sections(scene, levels)[1])
     canvas, skewer = FigureCanvasAgg(figure), Skewer(scene, plot_spindles(scene, ax=figure.add_subplot()))
     skewer.bar.set_xlim(0, longest or 1)

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from coalg.exact.limits import check_size
-from coalg.figures.scenes import checked_scene, cross_sections, size_name
+from coalg.figures.scenes import cross_sections, size_name, spread_levels
 from coalg.figures.style import colours, contrasting, labelled_axes, spindle_numbers
 from coalg.sampling.inputs import Floats, Ints, instance
 from coalg.sampling.restaurants import Reseating
@@ -54,7 +54,7 @@ def plot_evolution(history: Scene | Reseating, *, ax: Axes | None = None) -> Axe
     instance(history, "the history", Scene, Reseating)
     numbers = None
     if isinstance(history, Scene):
-        rows = np.linspace(checked_scene(history).bottom, history.height, _ROWS)
+        rows = spread_levels(history, _ROWS)
         tables, sizes = cross_sections(history, rows)
         numbers, labels = spindle_numbers(history), (f"{size_name(history)}, table by table", "level")
     else:

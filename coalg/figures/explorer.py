@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from coalg.figures.files import DPI, Target, checked_target, write_whole
-from coalg.figures.scenes import checked_scene, cross_sections, plot_spindles, width_scale
+from coalg.figures.scenes import cross_sections, plot_spindles, spread_levels, width_scale
 from coalg.figures.style import PALETTE, spindle_numbers
 from coalg.sampling.inputs import instance
 from coalg.sampling.scene import Scene
@@ -29,7 +29,7 @@ def _rounded(values: Any) -> list[float]:
 
 def _data(scene: Scene) -> tuple[bytes, dict[str, Any]]:
     """The still picture, and the skewer at each level with what is needed to draw it over that picture."""
-    levels = np.linspace(checked_scene(scene).bottom, scene.height, _STEPS + 1)
+    levels = spread_levels(scene, _STEPS + 1)
     tables, sizes = cross_sections(scene, levels)
     figure, picture = Figure((9, 4.3), layout="constrained"), io.BytesIO()
     ax = plot_spindles(scene, ax=figure.add_subplot())

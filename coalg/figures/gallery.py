@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.figures.recipes import FIGURES, SCENES
+from coalg.figures.style import ELASTIC, SIZE
 from coalg.sampling.inputs import generator
 from coalg.sampling.scene import Scene
 
@@ -66,7 +67,7 @@ def make_scene(options: Options, seed: int) -> Scene:
 def make_figure(name: str, options: Options, seed: int) -> Figure:
     """The named figure for a full set of options. It is not registered with pyplot."""
     recipe = FIGURES[name]
-    figure = Figure(recipe.size, layout="constrained")
+    figure = Figure(SIZE, layout="constrained", label=ELASTIC)
     _cook(
         recipe.draw,
         options,

@@ -289,25 +289,24 @@ class Recipe(NamedTuple):
 
     draw: Callable[..., None]
     """Takes the axes, then the scene if there is one and a generator otherwise, then its options."""
-    size: tuple[float, float] = style.SIZE
     scene: str | None = None
     """The default scene, for a figure that shows one."""
 
 
 FIGURES = {
-    "spindles": Recipe(spindles, scenes.SIZE, "updown"),
-    "continuum-spindles": Recipe(spindles, scenes.SIZE, "continuum"),
-    "galton-watson-spindles": Recipe(spindles, scenes.SIZE, "galton-watson"),
-    "scaffolding": Recipe(scaffolding, scene="updown"),
-    "evolution": Recipe(evolution, scene="updown"),
+    "spindles": Recipe(spindles, "updown"),
+    "continuum-spindles": Recipe(spindles, "continuum"),
+    "galton-watson-spindles": Recipe(spindles, "galton-watson"),
+    "scaffolding": Recipe(scaffolding, "updown"),
+    "evolution": Recipe(evolution, "updown"),
     "single-spindles": Recipe(single_spindles),
-    "stick": Recipe(stick, (6.4, 2.6)),
+    "stick": Recipe(stick),
     "infinite-stick": Recipe(infinite_stick),
     "bars": Recipe(bars),
     "urn": Recipe(urn),
-    "restaurant": Recipe(restaurant, restaurants.SIZE),
-    "ordered-restaurant": Recipe(ordered_restaurant, restaurants.SIZE),
-    "reseating": Recipe(reseating, restaurants.RESEATING_SIZE),
+    "restaurant": Recipe(restaurant),
+    "ordered-restaurant": Recipe(ordered_restaurant),
+    "reseating": Recipe(reseating),
     "reseating-path": Recipe(reseating_path),
     "poisson": Recipe(poisson),
     "compound-poisson": Recipe(compound_poisson),

@@ -16,9 +16,6 @@ from coalg.models.restaurant import CRP
 from coalg.sampling.draws import sample
 from coalg.sampling.inputs import Seed, counts, generator, instance
 
-SIZE = (6.4, 2.0)
-RESEATING_SIZE = (5.0, 4.6)
-
 _MOST_TABLES = 12
 _MOST_CHAIRS = 24
 _ROW = 1.62
@@ -55,7 +52,7 @@ def _choices(model: CRP | OrderedCRP, tables: Sequence[_Table]) -> tuple[list[_T
 
 def _draw_table(ax: Axes, table: _Table, x: float, y: float, font: float) -> None:
     middle: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
-    ax.text(x, y - 0.6, table.caption, size=font, color=INK, **middle)
+    ax.text(x, y - 0.6, table.caption, size=font / max(1, len(table.caption) / 8), color=INK, **middle)
     if table.size == 0:
         ax.add_patch(Circle((x, y), 0.25, fill=False, ec=GREY, ls=(0, (3, 2)), lw=0.8))
         ax.text(x, y, "new", size=0.8 * font, color=GREY, **middle)
@@ -75,14 +72,15 @@ def _draw_table(ax: Axes, table: _Table, x: float, y: float, font: float) -> Non
         )
 
 
-def _draw_rows(ax: Axes | None, rows: dict[str, list[_Table]], size: tuple[float, float]) -> Axes:
-    ax = labelled_axes(ax, size=size)
+def _draw_rows(ax: Axes | None, rows: dict[str, list[_Table]]) -> Axes:
     longest = max(map(len, rows.values()))
     width = max(5, longest)
+    ax = labelled_axes(ax, size=(0.9 * width + 0.1, 1.46 * len(rows) + 0.2))
+    font = min(11, 14 * ax.bbox.width / ax.figure.dpi / width)
     for row, (title, tables) in enumerate(rows.items()):
         ax.text(width / 2, 0.62 - _ROW * row, title, ha="center", va="baseline", size=10, color=INK)
         for i, table in enumerate(tables):
-            _draw_table(ax, table, (width - longest + 1) / 2 + i, -_ROW * row, min(11, 90 / width))
+            _draw_table(ax, table, (width - longest + 1) / 2 + i, -_ROW * row, font)
     bottom = _ROW * (1 - len(rows)) - (0.75 if tables[0].caption else 0.5)
     ax.set(xlim=(0, width), ylim=(bottom, 0.85), aspect="equal")
     ax.set_axis_off()
@@ -93,7 +91,7 @@ def plot_restaurant(model: CRP | OrderedCRP, sizes: Iterable[int], *, ax: Axes |
     """Tables of these sizes, over the chance that the next customer joins each one or opens a new one."""
     tables = _tables(model, sizes)
     title = f"Where customer {sum(table.size for table in tables) + 1:,} sits, and with what probability"
-    return _draw_rows(ax, {title: _choices(model, tables)[0]}, SIZE)
+    return _draw_rows(ax, {title: _choices(model, tables)[0]})
 
 
 def plot_reseating(
@@ -114,4 +112,4 @@ def plot_reseating(
         "comes back to choose a seat with these probabilities,": places,
         "and sits down.": [table for table in after if table.size],
     }
-    return _draw_rows(ax, rows, RESEATING_SIZE)
+    return _draw_rows(ax, rows)

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from coalg.exact.limits import check_size
-from coalg.figures.style import INK, blocks, colours, labelled_axes, spindle_numbers
+from coalg.figures.style import INK, blocks, colours, labelled_axes, spindle_bulks, spindle_numbers
 from coalg.sampling.inputs import Floats, Ints, instance, real
 from coalg.sampling.scene import Scene
 
@@ -19,14 +19,28 @@ _ROWS = 1000
 """A spindle as tall as the picture is outlined at about this many levels: one a pixel."""
 _WIDEST = 0.15
 """The widest spindle's share of the scaffolding's length."""
+_COVER = 0.9
+"""The most of the picture that the spindles' bounding boxes may cover, so that a crowd is not one blot."""
+_MOST_POINTS = 2_000_000
+"""A crowd of tall spindles shares this many levels between its outlines."""
 _MOST_VECTORS = 5000
 """Past this many shapes, an SVG or PDF holds them as an image."""
 
 
 def checked_scene(scene: Scene) -> Scene:
     """The scene, if it is one and is small enough to draw."""
-    check_size("a picture of this scene", 2 * len(instance(scene, "the scene", Scene).spindles))
+    check_size("a picture of this scene", 4 * len(instance(scene, "the scene", Scene).spindles))
     return scene
+
+
+def ceiling(scene: Scene) -> float:
+    """The top of the picture: the scene's height, or less if the restaurant empties for good below it."""
+    return float(scene.deaths.max(initial=scene.entry)) if len(scene.spindles) else scene.height
+
+
+def spread_levels(scene: Scene, number: int) -> Floats:
+    """Evenly spaced levels from the bottom of the picture to its top."""
+    return np.linspace(checked_scene(scene).bottom, ceiling(scene), number)
 
 
 def size_name(scene: Scene) -> str:
@@ -36,7 +50,8 @@ def size_name(scene: Scene) -> str:
 
 def width_scale(scene: Scene) -> float:
     """How far a spindle extends to each side of its jump, in time, for each unit of size."""
-    return float(_WIDEST / 2 * scene.scaffolding.times[-1] / (scene.sizes.max(initial=0) or 1))
+    crowd = spindle_bulks(scene).sum() / (ceiling(scene) - scene.bottom) / _COVER
+    return float(scene.scaffolding.times[-1] / 2 / (max(scene.sizes.max(initial=0) / _WIDEST, crowd) or 1))
 
 
 def cross_sections(scene: Scene, levels: Floats) -> tuple[list[Ints], list[NDArray[Any]]]:
@@ -54,7 +69,7 @@ def plot_scaffolding(scene: Scene, *, ax: Axes | None = None) -> Axes:
     jumps = len(scene.spindles)
     width = np.clip(9 / np.sqrt(jumps + 1), 0.25, 0.9)
     ax.plot(times, levels, color=INK, lw=width, zorder=3, rasterized=jumps > _MOST_VECTORS, snap=False)
-    ax.set_ylim(scene.bottom, scene.height)
+    ax.set_ylim(scene.bottom, ceiling(scene))
     ax.margins(x=0.01)
     return ax
 
@@ -62,7 +77,8 @@ def plot_scaffolding(scene: Scene, *, ax: Axes | None = None) -> Axes:
 def _draw_spindles(scene: Scene, ax: Axes) -> None:
     """Draw from the tallest to the shortest, in groups that need the same number of points."""
     lifetimes, scale, tints = scene.deaths - scene.births, width_scale(scene), colours(spindle_numbers(scene))
-    detail = np.ceil(np.log2(np.maximum(_ROWS * lifetimes / (scene.height - scene.bottom), 2)))
+    spans = lifetimes / (ceiling(scene) - scene.bottom)
+    detail = np.ceil(np.log2(np.maximum(spans * min(_ROWS, _MOST_POINTS / (1 + spans.sum())), 2)))
     tallest = np.argsort(-lifetimes, kind="stable")
     for power in np.unique(detail)[::-1]:
         group = tallest[detail[tallest] == power]
@@ -135,8 +151,8 @@ def _default_level(scene: Scene) -> float:
         shares = sizes[sizes > 0] / sizes.sum()
         return float(-shares @ np.log(shares)) if len(shares) else -1.0
 
-    ticks = np.asarray(MaxNLocator(25, steps=[1, 2, 5, 10]).tick_values(scene.bottom, scene.height))
-    parts = (ticks - scene.bottom) / (scene.height - scene.bottom)
+    ticks = np.asarray(MaxNLocator(25, steps=[1, 2, 5, 10]).tick_values(scene.bottom, ceiling(scene)))
+    parts = (ticks - scene.bottom) / (ceiling(scene) - scene.bottom)
     return float(max(ticks[(parts >= 0.2) & (parts <= 0.85)], key=variety))
 
 
@@ -148,6 +164,7 @@ def plot_scene(scene: Scene, level: object = None, *, ax: Axes | None = None) ->
     y = _default_level(checked_scene(scene)) if level is None else real(level, "level")
     checked_scene(scene).alive(y)
     ax = plot_spindles(scene, ax=ax)
+    ax.set_ylim(top=max(y, ceiling(scene)))
     skewer = Skewer(scene, ax)
     skewer.bar.set_xlim(0, skewer.move(y) or 1)
     return ax

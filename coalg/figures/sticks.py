@@ -49,14 +49,14 @@ def plot_stick(
     outcomes = _outcomes(dist, order, pieces)
     weights = [rational(dist[x], "a weight in a picture") for x in outcomes]
     names = [label(x) for x in outcomes]
-    ax = labelled_axes(ax, "position on the stick", "break proportion")
+    ax = labelled_axes(ax, "position on the stick", "break proportion", (6.4, 1.3 + 0.33 * len(names)))
     rows, tints = np.arange(len(weights)), label_colours(names)
     bare = ax.barh(rows, 1, 0.68, color=PALE)
     painted, shares, coats = Rational(0), [], []
     for i, (weight, tint) in enumerate(zip(weights, tints, strict=True)):
         shares.append(short(weight / (1 - painted)) if painted < 1 else "")
         coats.append(ax.barh(rows[i:], float(weight), 0.68, float(painted), color=tint, ec="white", lw=0.5))
-        if weight > 0.014 * (len(short(weight)) + 1) and len(weights) <= 12:
+        if weight > 0.014 * (len(short(weight)) + 1):
             middle = float(painted + weight / 2)
             ax.text(middle, i, short(weight), ha="center", va="center_baseline", size=9, color=ink_on(tint))
         painted += weight

@@ -1,5 +1,6 @@
 """The look that all figures share: one palette, and one kind of axes."""
 
+import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -17,6 +18,8 @@ PALETTE = ("#332288", "#CC6677", "#44AA99", "#DDCC77", "#882255", "#88CCEE", "#1
 INK, GREY, PALE = "#1A1A1A", "#666666", "#DDDDDD"
 SIZE = (6.4, 3.8)
 MOST_LINES = 1000
+ELASTIC = "coalg: sized by its picture"
+"""The label of a figure whose size the picture drawn on it may choose."""
 
 _RGBA = to_rgba_array(PALETTE)
 _NAMED = {"red": 1, "green": 6, "blue": 5, "yellow": 3}
@@ -47,10 +50,15 @@ def contrasting(bulks: Floats, places: Floats) -> Ints:
     return numbers
 
 
+def spindle_bulks(scene: Scene) -> Floats:
+    """Each spindle's lifetime times its largest size, which is about twice its area."""
+    widths: Floats = np.maximum.reduceat(scene.sizes, scene.offsets[:-1])
+    return (scene.deaths - scene.births) * widths
+
+
 def spindle_numbers(scene: Scene) -> Ints:
     """A colour number for each spindle, the same in every picture of the scene."""
-    widths = np.maximum.reduceat(scene.sizes, scene.offsets[:-1])
-    return contrasting((scene.deaths - scene.births) * widths, scene.times)
+    return contrasting(spindle_bulks(scene), scene.times)
 
 
 def ink_on(colour: Floats) -> str:
@@ -59,20 +67,27 @@ def ink_on(colour: Floats) -> str:
 
 
 def labelled_axes(
-    ax: Axes | None, xlabel: str = "", ylabel: str = "", size: tuple[float, float] = SIZE
+    ax: Axes | None, xlabel: str = "", ylabel: str = "", size: tuple[float, float] | None = None
 ) -> Axes:
     """The given axes, or those of a new pyplot figure, with these labels and two thin spines."""
     if ax is None:
         from matplotlib import pyplot
 
-        ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
-    instance(ax, "ax", Axes)
+        ax = pyplot.figure(figsize=size or SIZE, layout="constrained").add_subplot()
+    figure = instance(ax, "ax", Axes).figure.figure
+    if size and figure.get_label() == ELASTIC:
+        figure.set_size_inches(size)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[:].set_linewidth(0.6)
     ax.tick_params(width=0.6, labelsize=9)
     ax.set_xlabel(xlabel, parse_math=False)
     ax.set_ylabel(ylabel, parse_math=False)
     return ax
+
+
+def wrapped(label: str, width: int) -> str:
+    """A label on as many lines as it needs."""
+    return label if len(label) <= width else textwrap.fill(label, width)
 
 
 def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
@@ -89,7 +104,7 @@ def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
         borderaxespad=0.2,
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
-        text.set(text=label, parse_math=False)
+        text.set(text=wrapped(label, 70), parse_math=False)
 
 
 def short(probability: Fraction) -> str:

@@ -319,7 +319,7 @@ def bessel_steps(
         end, h = ends[path], levels[i] - levels[i - 1]
         if levels[i] >= end:
             sizes[i] = 0
-        elif h == 0:
+        elif h <= 0:
             sizes[i] = sizes[i - 1]
         else:
             u = 1.0 if end == np.inf else (end - levels[i]) / (end - levels[i - 1])

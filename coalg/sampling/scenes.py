@@ -50,7 +50,7 @@ def _collect(
     while True:
         filled, state = fill(state, *(array[used:] for array in arrays))
         used += filled
-        check_events("this scene", cost * used)
+        check_events("the first part of this scene", cost * used)
         done = used < len(arrays[0])
         for array in arrays:
             # In place, since a copy would double the peak memory. No view of the array is alive here.

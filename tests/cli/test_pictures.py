@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from coalg.cli.main import main
 from PIL import Image
 
+from coalg.cli.main import main
 from coalg.cli.pictures import write_demo_picture
 from coalg.exact.errors import CoalgError
 from coalg.figures import gallery
@@ -24,12 +24,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def command(line):
-        monkeypatch.setattr(sys, "argv", ["coalg", *shlex.split(line)])
-        try:
-            status = main()
-        except SystemExit as stop:
-            status = stop.code
-        return status or 0, *capsys.readouterr()
+        return main(shlex.split(line)), *capsys.readouterr()
 
     return command
 
@@ -143,7 +138,7 @@ def test_the_demo_picture_is_the_default_figure(run, tmp_path):
     assert write_demo_picture(tmp_path).read_bytes() == Path("default.png").read_bytes()
 
 
-def test_the_gallery_shows_every_figure_as_its_command_makes_it_today():
+def test_the_gallery_shows_every_figure_with_todays_defaults():
     page = (DOCS / "gallery.md").read_text("utf-8")
     shown = re.findall(r"\]\((images/[\w-]+\.png)\)\n\n```sh\ncoalg figure ([\w-]+) -o \2\.png\n", page)
     assert [name for _, name in shown] == list(FIGURES)

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from coalg import figures, sampling, symbols
 from coalg.exact.errors import CoalgError
 from coalg.kets.dist import Dist, bernoulli, dirac, uniform
 from coalg.kets.multiset import Multiset
+from coalg.models.draws import binomial
 from coalg.models.ordered_restaurant import OrderedCRP
 from coalg.models.restaurant import CRP
 from coalg.models.sticks import stick_break
@@ -47,6 +49,12 @@ def test_bars_stand_at_their_values_with_frequencies_over_them(ax):
     boxes = [path.get_extents() for path in ax.collections[0].get_paths()]
     assert np.allclose([((box.x0 + box.x1) / 2, box.y1) for box in boxes], [(-1, 0.25), (2.5, 0.75), (7, 0)])
     assert ax.lines[0].get_xydata().tolist() == [[-1, 0.5], [2.5, 0.25], [7, 0.25]]
+
+
+def test_a_long_table_is_viewed_where_its_mass_and_its_samples_are(ax):
+    law = binomial(1000)("1/2")
+    assert figures.plot_dist(law, ax=ax).get_xlim() == pytest.approx((427, 573), abs=2)
+    assert figures.plot_dist(law, [900], ax=Figure().add_subplot()).get_xlim()[1] > 900
 
 
 def test_whole_outcomes_get_whole_ticks(ax):
@@ -116,12 +124,17 @@ def test_a_census_is_stacked_and_no_two_types_look_alike(ax):
     ],
 )
 def test_labels_are_drawn_as_typed(draw, ax, tmp_path):
-    from xml.etree import ElementTree
-
     with pyplot.rc_context({"svg.fonttype": "none"}):
         svg = ElementTree.parse(figures.save(draw(ax), tmp_path / "a.svg"))
     shown = " ".join(element.text for element in svg.iterfind(".//{*}text"))
     assert all(label in shown for label in AWKWARD)
+
+
+def test_long_labels_wrap_inside_the_figure_and_a_users_figure_keeps_its_size(ax):
+    figures.plot_dist(uniform(["word " * 20, "b"]), ax=ax).figure.draw_without_rendering()
+    assert ax.get_xticklabels()[1].get_text().split() == ["word"] * 20
+    assert ax.figure.bbox.contains(*ax.get_tightbbox().p1)
+    assert tuple(ax.figure.get_size_inches()) == tuple(Figure().get_size_inches())
 
 
 def test_without_axes_a_pyplot_figure_is_made():

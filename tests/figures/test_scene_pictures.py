@@ -96,6 +96,23 @@ def test_the_default_level_meets_tables_in_every_kind_of_scene(seed):
         assert len(scene.skewer(level)) > 1
 
 
+def test_a_restaurant_that_empties_early_still_fills_the_picture(ax):
+    scene = updown_scene(OrderedCRP(alpha="1/2", theta=0), start=[3], height=1000, rng=13)
+    assert plot_scene(scene, ax=ax).get_ylim() == (0, scene.deaths.max())
+    assert scene.deaths.max() < 100
+    assert plot_scene(scene, 500, ax=Figure().add_subplot()).get_ylim() == (0, 500)
+
+
+def test_a_crowd_of_tall_spindles_is_narrowed_and_outlined_within_a_budget(ax):
+    scene = updown_scene(OrderedCRP(alpha="1e-9", theta=0), start=[20] * 5000, height=1, rng=1)
+    outlines = [
+        path.vertices for shapes in plot_spindles(scene, ax=ax).collections for path in shapes.get_paths()
+    ]
+    assert len(outlines) == 5000
+    assert sum(map(len, outlines)) < 6_000_000
+    assert sum(np.ptp(points[:, 0]) for points in outlines) < scene.scaffolding.times[-1]
+
+
 def test_an_empty_scene_draws_as_empty(ax):
     empty = updown_scene(OrderedCRP(alpha="1/2", theta=0), height=1)
     assert "0 customers at 0 tables" in plot_scene(empty, ax=ax).child_axes[0].get_title("left")

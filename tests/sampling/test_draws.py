@@ -66,6 +66,22 @@ def test_missing_mass_is_refused_whether_or_not_it_can_be_proved():
         sample(stick_break(Stream.unfold(lambda k: (Fraction(1, k * k), k + 1), 2)), 50, rng=1)
 
 
+def test_a_long_geometric_tail_needs_no_walk_and_large_integers_count_against_the_limit():
+    law = stick_break(Stream.constant("1e-9"))
+    assert kolmogorov(sample(law, 2000, rng=1), stats.expon(scale=1e9)) > FITS
+    with limits(events=1000), pytest.raises(TooLargeError):
+        sample(law, 900)
+
+
+def test_weights_that_pass_one_far_down_the_stream_are_refused():
+    with pytest.raises(InvalidValueError, match="over 1"):
+        sample(InfiniteDist(lambda i: Fraction(2, 3) * (i >= 1000)), 100, rng=1)
+
+
+def test_an_urn_never_yields_a_colour_that_it_does_not_hold():
+    assert set(urn_draws(PolyaUrn({"a": 0, "b": "1/2"}), 20, rng=1)) == {"b"}
+
+
 def test_beta_and_dirichlet():
     assert kolmogorov(sample(Beta("1/2", 3), 3000, rng=1), stats.beta(0.5, 3)) > FITS
     rows = sample(Dirichlet({"a": 1, "b": "1/2", "c": 4}), 3000, rng=1)
