@@ -53,7 +53,9 @@ def command(line, folder):
 def commands(folder):
     scenes = ["--start 3,1,2 --height 5", "", "--start 250,400,100,300,150,450,200,150 --height 500"]
     rows = {
-        "`coalg figure spindles`: height 5, 50, 500": [f"figure spindles {s} -o a.png" for s in scenes],
+        "`coalg figure spindles`: 6, 200, 2,000 customers; height 5, 50, 500": [
+            f"figure spindles {s} -o a.png" for s in scenes
+        ],
         "`coalg animate`: the same scenes, 120 frames": [f"animate {s} -o a.gif" for s in scenes],
         "`coalg animate`: 12, 120, 1,200 frames": [f"animate --frames {n} -o a.gif" for n in (12, 120, 1200)],
         "`coalg explore`: the same scenes": [f"explore {s} -o a.html" for s in scenes],
@@ -83,6 +85,7 @@ def targets(folder, animation):
     each = [timed(lambda n=n: sampling.seating(PLAIN, n, rng=1), 2)[0] / n for n in (10**6, 10**7, 10**8)]
     yield "Seat 10^6, 10^7, 10^8", "linear", ", ".join(f"{1e9 * t:.0f}" for t in each) + " ns a customer"
 
+    sampling.table_sizes(PLAIN, 1)
     runs = [timed(lambda seed=seed: sampling.table_sizes(PLAIN, 10**12, rng=seed), 1) for seed in range(1, 6)]
     slowest, sizes = max(runs, key=lambda run: run[0])
     yield (
