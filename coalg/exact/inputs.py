@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -34,6 +35,8 @@ def exact(x: Any, name: str = "the value") -> Number:
         return x  # type: ignore[no-any-return]
     if kind is int:
         return coprime(x, 1)
+    if kind is Fraction:
+        return coprime(int(x._numerator), int(x._denominator))
     if isinstance(x, str):
         return coprime(*from_text(x, name))
     if kind is not bool:
@@ -98,8 +101,9 @@ def require_positive(x: Number, name: str, refusal: Callable[[], str], *, strict
 
 def positive(x: object, name: str, *, strictly: bool = True) -> Number:
     value = exact(x, name)
-    rule = "positive" if strictly else "0 or more"
-    require_positive(value, name, lambda: f"{name} must be {rule}, not {value!r}", strictly=strictly)
+    if type(value) is not Rational or value._numerator <= 0:
+        rule = "positive" if strictly else "0 or more"
+        require_positive(value, name, lambda: f"{name} must be {rule}, not {value!r}", strictly=strictly)
     return value
 
 

@@ -26,29 +26,26 @@ def lowest_terms(top: int, bottom: int) -> tuple[int, int]:
 def all_lowest_terms(tops: Sequence[int], bottom: int) -> list[tuple[int, int]]:
     """`lowest_terms` of many numerators over one denominator.
 
-    A large total is usually a product of few small primes. Then a numerator's common factor with it
-    divides a short power of those primes, and one long division finds it.
+    Few primes of a large total cancel anywhere. They are found once: the small ones by trial, and the
+    rest from the product of all numerators. Each entry then needs only a long division or two.
     """
-    if bottom < LARGE or len(tops) < 8:
+    if bottom < 1 << 600 or len(tops) < 32:
         return [lowest_terms(top, bottom) for top in tops]
     from flint import fmpz
 
-    whole = fmpz(bottom)
-    probe = whole.gcd(fmpz(4096).primorial_ui() ** 2)
-    smooth = probe.bit_length() * 4 < bottom.bit_length() and pow(probe, bottom.bit_length(), whole) == 0
-    probe = whole.gcd(probe**8)
+    whole, values = fmpz(bottom), list(map(fmpz, tops))
+    primes = whole.gcd(fmpz.primorial_ui(2048))  # type: ignore[arg-type]
+    rough, joint = whole // whole.gcd(pow(primes, bottom.bit_length(), whole)), fmpz(1)
+    for value in values if rough != 1 else ():
+        joint = joint * value % rough
+    primes *= rough.gcd(joint)
     pairs = []
-    for top in tops:
-        value = fmpz(top)
-        common = value.gcd(probe) if smooth else value.gcd(whole)
-        if common == 1:
-            pairs.append((top, bottom))
-            continue
-        value, rest = value // common, whole // common
-        if smooth and value.gcd(common) != 1:
-            common = value.gcd(rest)
+    for top, value in zip(tops, values, strict=True):
+        rest, common = whole, value.gcd(primes)
+        while common != 1:
             value, rest = value // common, rest // common
-        pairs.append((int(value), int(rest)))
+            common = rest.gcd(common**4).gcd(value)
+        pairs.append((top, bottom) if rest is whole else (int(value), int(rest)))
     return pairs
 
 

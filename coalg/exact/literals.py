@@ -78,6 +78,8 @@ def _from_float(x: Any, name: str) -> Pair:
 
 def from_number(x: Any, name: str = "the number") -> Pair | None:
     """A real number of any library in lowest terms, or None if x is something else."""
+    if type(x) is Fraction:
+        return int(x.numerator), int(x.denominator)
     if isinstance(x, int):
         return int(x), 1
     if isinstance(x, float):

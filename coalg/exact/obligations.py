@@ -52,8 +52,7 @@ class Run:
 
     def unknown(self, name: str, meaning: Ratio | None = None) -> Variable:
         """A new positive unknown, or a new name for a quotient of earlier ones."""
-        if meaning is not None:
-            meanings = {v: v.meaning for v in variables_of(*meaning) if v.meaning}
+        if meaning and (meanings := {v: v.meaning for v in variables_of(*meaning) if v.meaning}):
             (a, b), (c, d) = (substitute(part, meanings) for part in meaning)
             meaning = (a * d, b * c)
         return Variable(name, self, meaning)

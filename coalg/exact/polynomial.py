@@ -223,6 +223,9 @@ class Poly:
             )
             value = fmpq_mpoly(self.raw)(*(fmpq(*pair) for pair in pairs))  # type: ignore[arg-type]
             return int(value.p), int(value.q)
+        if len(degrees) == 1 and len(self.raw) <= 2 and self.raw.total_degree() == 1:
+            (top, bottom), (slope, *constant) = values[next(iter(degrees))], map(int, self.raw.coeffs())
+            return slope * top + sum(constant) * bottom, bottom
         return self._compose(pairs)
 
     def _compose(self, pairs: list[Ratio]) -> Ratio:

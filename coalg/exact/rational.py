@@ -150,6 +150,15 @@ class Rational(Fraction):
     __gt__ = _comparison(operator.gt)
     __ge__ = _comparison(operator.ge)
 
+    def __eq__(self, other: object) -> bool:
+        if type(other) is int:
+            return self._numerator == other and self._denominator == 1
+        if type(other) is Rational:
+            return self._numerator == other._numerator and self._denominator == other._denominator
+        return Fraction.__eq__(self, other)
+
+    __hash__ = Fraction.__hash__
+
     def __neg__(self) -> Rational:
         return coprime(-self._numerator, self._denominator)
 

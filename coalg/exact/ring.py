@@ -30,10 +30,12 @@ def lcm(values: Iterable[Ring]) -> Ring:
 def over_common_total(values: Iterable[Number]) -> tuple[list[Ring], Ring]:
     """Numbers as ring elements over their least common denominator."""
     pairs = [split(x) for x in values]
-    total = lcm([bottom for _, bottom in pairs])
+    bottoms = {bottom for _, bottom in pairs}
+    total = lcm(bottoms)
     if total.bit_length() > 500:
         check_size("this table", len(pairs), total.bit_length())
-    return [top if bottom == total else top * divided(total, bottom) for top, bottom in pairs], total
+    scales = {bottom: divided(total, bottom) for bottom in bottoms}
+    return [top * scales[bottom] for top, bottom in pairs], total
 
 
 def power(base: Ring, exponent: int) -> Ring:

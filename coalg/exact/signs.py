@@ -50,10 +50,10 @@ def sign(x: Ring, known: dict[Poly, int]) -> Sign | None:
     """The sign of x for all values of its unknowns. `known` remembers the signs of factors."""
     if isinstance(x, int):
         return Sign((x > 0) - (x < 0), x != 0)
-    if any(v.run is None for v in x.degrees()):
-        return None
     if found := known.get(x):
         return Sign(found, True)
+    if any(v.run is None for v in x.degrees()):
+        return None
     content, factors = x.factors()
     direction, strict, shown = (1 if content > 0 else -1), True, True
     for factor, times in factors:

@@ -55,7 +55,7 @@ def _reduced(top: Ring, bottom: Ring) -> Number:
 def ratio(top: Ring, bottom: Ring) -> Number:
     """The number that two ring elements stand for."""
     if type(top) is int and type(bottom) is int and bottom > 0:
-        return coprime(*lowest_terms(top, bottom))
+        return coprime(top, 1) if bottom == 1 else coprime(*lowest_terms(top, bottom))
     _divisor(bottom)
     return _reduced(top, bottom)
 

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from operator import mul
 from typing import Any, Generic, NoReturn, TypeVar
 
 from coalg.exact import ring
@@ -21,12 +22,12 @@ from coalg.exact.inputs import function, sequence
 from coalg.exact.kernels import IntegerMatrix
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
-from coalg.exact.symbolic import divided
+from coalg.exact.symbolic import Number, divided, ratio
 from coalg.kets.dist import Dist, as_dist, checked, dirac, from_table, mixed, normalised, trimmed
 from coalg.kets.ket import Gap, elided, tally, unhashable
 from coalg.kets.latex import Latex, Mathematical, escaped
 from coalg.kets.order import ordered
-from coalg.kets.predicate import Predicate, PredicateLike, check_labels
+from coalg.kets.predicate import Predicate, PredicateLike, truths
 from coalg.kets.questions import pair
 from coalg.kets.table import without_zeros
 from coalg.kets.text import SHOWN, Text
@@ -164,10 +165,17 @@ class Channel(Mathematical, Generic[A, B]):
         return self._push(as_dist(state, "what a channel pushes"))
 
     def __lshift__(self, p: PredicateLike[B]) -> Predicate[A]:
-        if self._finite:
-            check_labels(p, set(self._outputs))
-        evidence = Predicate(p)
-        return Predicate(lambda x: self(x).prob(evidence), self.rows if self._finite else None)
+        if not self._finite:
+            evidence = Predicate(p)
+            return Predicate(lambda x: self(x).prob(evidence))
+        values, scale = truths(p, dict.fromkeys(self._outputs))
+        value_at = dict(zip(self._outputs, values, strict=True)).__getitem__
+
+        def validity(x: A) -> Number:
+            weights, total = self(x)._table()
+            return ratio(sum(map(mul, weights.values(), map(value_at, weights))), total * scale)
+
+        return Predicate(validity, self.rows)
 
     def __mul__(self, first: Callable[[C], Dist[A]]) -> Channel[C, B]:
         if isinstance(first, Dist):
@@ -194,7 +202,11 @@ class Channel(Mathematical, Generic[A, B]):
 
     def joint(self, prior: Dist[A]) -> Dist[tuple[A, B]]:
         """The law of the pair (input, output)."""
-        return as_dist(prior, "the prior").bind(lambda x: dirac(x) @ self(x))
+        weights, total = as_dist(prior, "the prior")._support()
+        rows = ((x, *self(x)._table()) for x in weights)
+        return mixed(
+            weights.values(), total, (({(x, y): w for y, w in row.items()}, t) for x, row, t in rows)
+        )
 
     def dagger(self, prior: Dist[A]) -> Channel[B, A]:
         """Bayesian inversion: the channel from each possible observation to the posterior.

@@ -179,13 +179,13 @@ class Dist(Questions[K]):
 def from_table(weights: dict[K, Any], total: Ring) -> Dist[K]:
     """The trusted constructor: weights that are not 0 and add up to the total."""
     dist: Dist[K] = _new(Dist)
-    dist._stored, dist._form = (weights, total), None
+    dist._stored, dist._form, dist._values = (weights, total), None, None
     return dist
 
 
 def from_form(form: ClosedForm) -> Dist[Any]:
     dist: Dist[Any] = _new(Dist)
-    dist._stored, dist._form = None, form
+    dist._stored, dist._form, dist._values = None, form, None
     return dist
 
 

@@ -83,6 +83,10 @@ def tally(outcomes: Iterable[K], amounts: Iterable[Any]) -> dict[K, Any]:
                 table[x] = amount
     except TypeError as error:
         raise unhashable([x]) or error from None
+    return without_nan(table)
+
+
+def without_nan(table: dict[K, V]) -> dict[K, V]:
     for kind in set(map(type, table)):
         if (issubclass(kind, float) or kind.__name__.startswith("float")) and any(x != x for x in table):
             raise InvalidValueError("NaN cannot be an outcome, as it is not equal to itself")

@@ -15,7 +15,7 @@ from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import function, sequence, whole
 from coalg.exact.integers import arrangements
 from coalg.exact.limits import check_size
-from coalg.kets.ket import Gap, Ket, Term, elided, tally, terms_of, unhashable
+from coalg.kets.ket import Gap, Ket, Term, elided, tally, terms_of, unhashable, without_nan
 from coalg.kets.order import ordered, sort_key
 
 K = TypeVar("K")
@@ -58,12 +58,12 @@ class Multiset(Ket[K, int]):
             raise InvalidTypeError(
                 "Multiset.of counts the items of a list; for a mapping of counts use Multiset"
             )
-        listed = sequence(items, "the items", ordered=False)
+        listed = items if type(items) is list else sequence(items, "the items", ordered=False)
         try:
             counts = Counter(listed)
         except TypeError as error:
             raise unhashable(listed) or error from None
-        return from_counts(tally(counts, counts.values()))
+        return from_pairs(tuple(without_nan(counts).items()))
 
     def _counts(self) -> dict[K, int]:
         if len(self._pairs) <= 8:
@@ -178,11 +178,18 @@ class Multiset(Ket[K, int]):
     @staticmethod
     def _sorted(multisets: list[Multiset[K]]) -> list[Multiset[K]]:
         """The order of `_rank`, with each distinct element ranked once."""
-        pairs = {pair for m in multisets for pair in m._pairs}
+        rows = [m._pairs for m in multisets]
+        pairs = set(chain.from_iterable(rows))
         place = {x: i for i, x in enumerate(ordered({x for x, _ in pairs}))}
-        most = max((n for _, n in pairs), default=0) + 1
-        code = {pair: place[pair[0]] * most - pair[1] for pair in pairs}.__getitem__
-        return sorted(multisets, key=lambda m: (m.size, sorted(map(code, m._pairs))))
+        base = max((n for _, n in pairs), default=0) + 1
+        keys: list[Any]
+        if len(place) * base.bit_length() <= 500:
+            # One number: the size, less the counts as digits.
+            code = {(x, n): n * (base ** len(place) - base ** (len(place) - 1 - place[x])) for x, n in pairs}
+            keys = [sum(map(code.__getitem__, row)) for row in rows]
+        else:
+            keys = [(m.size, sorted([(place[x], -n) for x, n in m._pairs])) for m in multisets]
+        return [multisets[i] for i in sorted(range(len(keys)), key=keys.__getitem__)]
 
     def _glimpse(self, most: int) -> list[Term | Gap]:
         return elided(list(self.items()), most)

@@ -5,9 +5,10 @@ from typing import Any, NoReturn
 
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 from coalg.exact.formulas import read_formula
+from coalg.exact.integers import lowest_terms
 from coalg.exact.literals import TYPOGRAPHY, from_text
 from coalg.exact.rational import ONE, coprime
-from coalg.exact.symbolic import Number
+from coalg.exact.symbolic import Number, split
 from coalg.kets.dist import Dist
 from coalg.kets.ket import DEEPEST, Term
 from coalg.kets.multiset import Multiset
@@ -20,6 +21,11 @@ _BLANK = r"[\s\u200b\u2060\ufeff]*"
 _SPACE = re.compile(_BLANK)
 _COEFFICIENT = re.compile(rf"([^{_BARS}{_ANGLES}]*)[{_BARS}]")
 _WORD = re.compile(rf"[^{_BARS}{_ANGLES},()\[\]{{}}]*")
+# The usual form of a term that is not the last, in one step.
+_PLAIN_TERM = re.compile(
+    r" ?([0-9]{1,500})(?:/([1-9][0-9]{0,500}))?\|(?:(0|-?[1-9][0-9]{0,50})|([A-Za-z]\w*))> \+"
+)
+_BARE_KET = re.compile(rf"[0-9./\s]*[{_BARS}]")
 _FORMULA = re.compile(rf"[^{_BARS}{_ANGLES},\]}}]*")
 _FRACTION = re.compile(r"[-+]?\s*[0-9]+(\s*/\s*[0-9]+)?")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
@@ -35,6 +41,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text, self.at, self.depth = text, 0, 0
+        self.bare: set[str] = set()
         self.atoms: dict[str, Any] = {}
         self.coefficients: dict[str, Number] = {"": ONE}
 
@@ -59,15 +66,15 @@ class _Reader:
     def terms(self) -> list[Term]:
         terms = []
         while True:
+            while plain := _PLAIN_TERM.match(self.text, self.at):
+                top, bottom, number, word = plain.groups()
+                outcome = int(number) if number else self.atom(word)
+                terms.append((outcome, coprime(*lowest_terms(int(top), int(bottom or 1)))))
+                self.at = plain.end()
             coefficient = self.coefficient()
             items, commas = self.items()
             if not self.take(_ANGLES):
-                nested = self.peek() in _BARS
-                self.fail(
-                    "put a nested multiset in [ ] and a nested distribution in { }"
-                    if nested
-                    else "expected >"
-                )
+                self.fail("expected >")
             terms.append((tuple(items) if commas else items[0], coefficient))
             if not self.take("+＋"):
                 return terms
@@ -100,15 +107,17 @@ class _Reader:
 
     def outcome(self) -> Any:
         first = self.peek()
-        if first in "([{":
+        if first in "([{" or _BARE_KET.match(self.text, self.at):
             self.depth += 1
             if self.depth > DEEPEST:
                 raise TooLargeError(f"ket text holds outcomes nested at most {DEEPEST} deep")
-            self.at += 1
-            closing = {"(": ")", "[": "]", "{": "}"}[first]
-            value = self.bracketed(closing)
-            if not self.take(closing):
-                self.fail(f"expected {closing}")
+            if self.take("([{"):
+                closing = {"(": ")", "[": "]", "{": "}"}[first]
+                value = self.bracketed(closing)
+                if not self.take(closing):
+                    self.fail(f"expected {closing}")
+            else:
+                value = self.unbracketed()
             self.depth -= 1
             return value
         if first in _QUOTES:
@@ -130,6 +139,15 @@ class _Reader:
             return tuple(items) if commas else items[0]
         terms = [] if empty else self.terms()
         return (Multiset if closing == "]" else Dist)._read([x for x, _ in terms], [c for _, c in terms])
+
+    def unbracketed(self) -> Any:
+        """A nested ket as EfProb prints it: a multiset if its coefficients are whole."""
+        outcomes, coefficients = map(list, zip(*self.terms(), strict=True))
+        whole = all(split(c)[1] == 1 for c in coefficients)
+        self.bare.add("either" if coefficients == [1] else "multiset" if whole else "distribution")
+        if self.bare >= {"either", "distribution"}:
+            self.fail("1|x> may be a multiset or a distribution here; put it in [ ] or in { }")
+        return (Multiset if whole else Dist)._read(outcomes, coefficients)
 
     def quoted(self, closing: str) -> str:
         found = re.compile(rf"((?:[^\\{closing}]|\\.)*+){closing}", re.DOTALL).match(self.text, self.at + 1)

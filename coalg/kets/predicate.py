@@ -12,7 +12,7 @@ from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import probability
 from coalg.exact.polynomial import Ring
-from coalg.exact.rational import ONE, ZERO
+from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Number
 from coalg.kets.ket import Ket, tally
 from coalg.kets.latex import Latex, Mathematical, escaped
@@ -23,7 +23,7 @@ PredicateLike: TypeAlias = Callable[[K], Any] | Mapping[K, Any] | set[K] | froze
 
 
 def truth(value: Any) -> Number:
-    if type(value).__name__ == "bool":
+    if type(value) is not Rational and type(value).__name__ == "bool":
         return ONE if value else ZERO
     return probability(value, "a predicate's value")
 
@@ -45,12 +45,12 @@ def as_function(p: Any, what: str = "a predicate") -> Callable[[Any], Any]:
 
 
 def check_labels(p: object, outcomes: Collection[Any]) -> None:
-    """A mapping may leave outcomes out, or name impossible ones. Both at once suggests a misspelling."""
+    """A mapping may omit outcomes, or name impossible ones. Both at once suggests a misspelling."""
     if isinstance(p, Mapping) and not isinstance(p, Ket):
         stray = [x for x in p if x not in outcomes]
         if stray and (missing := [x for x in outcomes if x not in p]):
             raise InvalidValueError(
-                f"the mapping names {brief(stray[0])}, which cannot occur, and leaves out {brief(missing[0])}, "
+                f"the mapping names {brief(stray[0])}, which cannot occur, and omits {brief(missing[0])}, "
                 "which can; mend the label, or give every outcome a value"
             )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from itertools import pairwise
 from operator import mul
 from typing import Any, TypeVar
@@ -11,8 +12,9 @@ from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.expressions import is_sympy, simplest, to_sympy
 from coalg.exact.inputs import exact, probability, rational, whole
+from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
-from coalg.exact.symbolic import Number, ratio
+from coalg.exact.symbolic import Number, ratio, split
 from coalg.kets import information
 from coalg.kets.order import ordered
 from coalg.kets.predicate import PredicateLike, as_function, check_labels, truths
@@ -24,6 +26,8 @@ Observable = Callable[[K], Any] | Mapping[K, Any]
 
 def numeric(x: Any, name: str = "an outcome") -> Any:
     """A value to compute with: an int, an exact number, or an irrational SymPy expression."""
+    if type(x) is Rational or type(x) is Fraction:
+        return exact(x)
     if type(x) is int or type(x).__name__ == "bool":
         return int(x)
     if isinstance(x, str) and name == "an outcome":
@@ -68,8 +72,11 @@ class Questions(Table[K]):
 
             terms = (to_sympy(ratio(w, total)) * x for w, x in zip(weights.values(), values, strict=True))
             return simplest(sympy.Add(*terms).expand())
-        terms = (ratio(w, 1) * x for w, x in zip(weights.values(), values, strict=True))
-        return ring.sum_of(list(terms)) / ratio(total, 1)
+        groups: dict[Ring, Ring] = {}
+        for w, x in zip(weights.values(), values, strict=True):
+            top, bottom = (x, 1) if type(x) is int else split(x)
+            groups[bottom] = groups.get(bottom, 0) + w * top
+        return ring.sum_of([ratio(top, bottom) for bottom, top in groups.items()]) / ratio(total, 1)
 
     def expect(self, f: Observable[K] | None = None) -> Any:
         """The expected value of a function or mapping, or of the outcome itself."""

@@ -18,7 +18,7 @@ _JOINED = (Multiset, tuple, str)
 
 
 def _summands(omega: Dist[Any]) -> tuple[Weights, Ring, type]:
-    """A table whose outcomes add exactly, and their kind: int, Rational for other numbers, or a joined one."""
+    """A table whose outcomes add exactly, and their kind; Rational stands for any other number."""
     weights, total = omega._table()
     if set(map(type, weights)) == {int}:
         return weights, total, int

@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, ValuesView
+from itertools import starmap
 from typing import Any, TypeVar
 
 from coalg.exact import ring
@@ -53,7 +54,7 @@ class Table(Ket[K, Number]):
     brackets = "{}"
     _stored: tuple[dict[K, Ring], Ring] | None
     _form: ClosedForm | None
-    _values: dict[K, Number]
+    _values: dict[K, Number] | None
     _hash: int
 
     def _table(self) -> tuple[dict[K, Ring], Ring]:
@@ -86,13 +87,11 @@ class Table(Ket[K, Number]):
 
     def _probabilities(self) -> dict[K, Number]:
         weights, total = self._support()
-        if not hasattr(self, "_values"):
+        if self._values is None:
             outcomes = ordered(weights)
             tops = [weights[x] for x in outcomes]
             if isinstance(total, int) and ring.all_integers(tops):
-                distinct = list(set(tops)) if len(tops) > 16 else tops
-                reduced = dict(zip(distinct, all_lowest_terms(distinct, total), strict=True))
-                values: list[Number] = [coprime(*reduced[top]) for top in tops]
+                values: list[Number] = list(starmap(coprime, all_lowest_terms(tops, total)))
             else:
                 values = [ratio(top, total) for top in tops]
             self._values = dict(zip(outcomes, values, strict=True))
@@ -100,17 +99,13 @@ class Table(Ket[K, Number]):
 
     def __getitem__(self, x: K) -> Number:
         try:
-            if self._stored is not None:
-                if hasattr(self, "_values") and x in self._values:
-                    return self._values[x]
-                if weight := self._stored[0].get(x):
-                    return ratio(weight, self._stored[1])
-            if self._form is None:
-                hash(x)
-                return ZERO
+            if self._values is not None and (value := self._values.get(x)) is not None:
+                return value
+            if self._stored is not None and (weight := self._stored[0].get(x)):
+                return ratio(weight, self._stored[1])
         except TypeError as error:
             raise unhashable([x]) or error from None
-        return self._form.chance(x)
+        return ZERO if self._form is None else self._form.chance(x)
 
     def __contains__(self, x: Any) -> bool:
         if self._stored is not None and not Run.active and not unhashable([x]) and x in self._stored[0]:
@@ -124,9 +119,7 @@ class Table(Ket[K, Number]):
         return len(self._support()[0])
 
     def __iter__(self) -> Iterator[K]:
-        return iter(
-            self._values if hasattr(self, "_values") and not Run.active else ordered(self._support()[0])
-        )
+        return iter(self._values if self._values and not Run.active else ordered(self._support()[0]))
 
     def keys(self) -> KeysView[K]:
         return KeysView(self)

@@ -1,6 +1,7 @@
 """Writing kets as text. `parser` reads the complete form back."""
 
 import numbers
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -8,7 +9,7 @@ from coalg.exact.digits import abbreviated, to_digits
 from coalg.exact.errors import TooLargeError
 from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Symbolic
-from coalg.kets.ket import DEEPEST, Gap, Ket, elided
+from coalg.kets.ket import DEEPEST, Gap, Ket, Term, elided
 
 CONSTANTS = {"None": None, "True": True, "False": False, "inf": float("inf"), "-inf": float("-inf")}
 SHOWN = 24
@@ -39,12 +40,26 @@ class Text:
         self._words: dict[str, str] = {}
 
     def ket(self, ket: Ket[Any, Any]) -> str:
-        terms = ket.items() if self.complete else ket._glimpse(SHOWN)
-        parts = [
-            self.remark(t) if isinstance(t, Gap) else self.term(self.coefficient(t[1]), self.outcome(t[0]))
-            for t in terms
-        ]
-        return " + ".join(parts) or "0"
+        if not self.complete:
+            return " + ".join(map(self._shown, ket._glimpse(SHOWN))) or "0"
+        terms = ket.items()
+        outcomes, values = (
+            self._all([x for x, _ in terms], self.outcome),
+            self._all([c for _, c in terms], self.coefficient),
+        )
+        return " + ".join(map(self.term, values, outcomes)) or "0"
+
+    def _shown(self, t: Term | Gap) -> str:
+        return self.remark(t) if isinstance(t, Gap) else self.term(self.coefficient(t[1]), self.outcome(t[0]))
+
+    def _all(self, items: list[Any], write: Callable[[Any], str]) -> Iterable[str]:
+        """`write` of each item, with the usual columns of short numbers done in one sweep."""
+        kinds = set(map(type, items)) if type(self) is Text else None
+        if kinds == {int} and -(10**60) < min(items) <= max(items) < 10**60:
+            return map(str, items)
+        if kinds == {Rational} and write == self.coefficient and len(items) > 1:  # so all are between 0 and 1
+            return [f"{x._numerator}/{x._denominator}" if x._denominator < 10**60 else str(x) for x in items]
+        return map(write, items)
 
     def coefficient(self, x: Any) -> str:
         text = self.number(x)

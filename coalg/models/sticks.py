@@ -10,6 +10,8 @@ The inverse is the unfold of the coalgebra `shift`.
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import accumulate
+from operator import sub
 from typing import Any, TypeVar, overload
 
 from coalg.exact import ring
@@ -105,13 +107,11 @@ def _pieces(omega: Dist[Any], labels: Iterable[Any] | None) -> tuple[list[Ring],
 
 
 def _padded(pieces: list[Ring], total: Ring) -> InfiniteDist:
-    """A finite distribution among the infinite ones: once zero, forever zero."""
-    weights, remainders, left = [], [], total
-    for piece in pieces:
-        weights.append(ratio(piece, total))
-        remainders.append(ratio(left, total))
-        left = left - piece
-    return InfiniteDist._view(Base(Stream.periodic([ZERO], weights), Stream.periodic([ZERO], remainders)))
+    """A finite distribution among the infinite ones, for `shift` alone: it is not scaled to total 1."""
+    columns = pieces, accumulate(pieces, sub, initial=total)
+    return InfiniteDist._view(
+        Base(*(Stream.periodic([ZERO], [ratio(x, 1) for x in column]) for column in columns))
+    )
 
 
 def _shift(omega: Any) -> tuple[Number, Any]:
@@ -125,14 +125,14 @@ def _shift(omega: Any) -> tuple[Number, Any]:
     """
     if not isinstance(omega, InfiniteDist):
         pieces, total = _pieces(as_dist(omega, "what shift takes"), None)
-        first, rest = _shift(_padded(pieces[:2], total))
-        return first, rest and from_table(dict(enumerate(pieces[1:])), total - pieces[0])
-    first, second = omega[0], omega[1]
-    if first == 1:
+        head, more = _shift(_padded(pieces[:2], total))
+        return head, more and from_table(dict(enumerate(pieces[1:])), total - pieces[0])
+    first, second, whole, rest = omega._front()
+    if first == whole:
         raise InvalidValueError("shift is undefined on 1|0>, which leaves nothing to renormalise")
     if first == 0 or second == 0:
         raise InvalidValueError("there is a gap: shift needs weights that are not 0 until they add up to 1")
-    return first, None if first + second == 1 else omega._shifted()
+    return first / whole, None if rest == 0 else omega._shifted()
 
 
 shift: Coalgebra[Any, Number] = Coalgebra(_shift)

@@ -73,6 +73,11 @@ class InfiniteDist(Mathematical):
         remainders = (1 - breaks).products()
         return cls._view(Base(breaks * remainders, remainders, breaks))
 
+    def _front(self) -> tuple[Number, Number, Number, Number]:
+        """The first two weights, and the remainders before and after them, all to one unknown scale."""
+        weights, remainders, i = self._base.weights, self._base.remainders, self._offset
+        return weights[i], weights[i + 1], remainders[i], remainders[i + 2]
+
     def _shifted(self) -> InfiniteDist:
         """Without outcome 0, renumbered and renormalised: a flat view of the same base."""
         offset, breaks = self._offset + 1, self._base.breaks
@@ -82,9 +87,10 @@ class InfiniteDist(Mathematical):
         return self._view(self._base, offset)
 
     def _read(self, stream: Stream[Number], i: int) -> Number:
-        if type(self._offset) is int and self._offset == 0:
+        offset: int = self._offset
+        if type(offset) is int and offset == 0:
             return stream[i]
-        return stream.drop(self._offset)[i] / self._base.remainders.drop(self._offset).head
+        return stream[offset + i] / self._base.remainders[offset]
 
     def __getitem__(self, outcome: Any) -> Number:
         if isinstance(outcome, slice):

@@ -1,0 +1,80 @@
+"""Times point queries, symbolic work, the import and whole commands."""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from coalg.proofs.draws import lemma
+from coalg.proofs.finite_sticks import breaks
+from timing import cpu_time, header, row, shown
+
+from coalg import *
+from coalg.laws import law, multisets
+
+
+def wall_time(*arguments: str, rounds: int = 7) -> float:
+    """The least elapsed seconds of a Python process."""
+    times = []
+    for _ in range(rounds):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def main() -> None:
+    rng = random.Random(0)
+    omega, crp = Dist.from_weights({i: i + 1 for i in range(10)}), CRP(alpha="2/5", theta="7/3")
+    draw = Multiset.of(rng.choices(range(10), range(1, 11), k=10_000))
+    seating = [int(rng.paretovariate(0.5)) for _ in range(10_000)]
+    partition = tuple(sorted(Multiset.of(seating[:1000]).values(), reverse=True))
+    general = CRP(alpha=symbols("alpha"), theta=symbols("theta"))
+    six = law(r=breaks(6), phi=multisets(6, 6))(lambda r, phi: lemma(6, 6, r, phi))
+    header("Targets", "query", "ms", "target")
+    for name, run, target in [
+        ("one multinomial draw of 10,000 balls", lambda: multinomial(10_000)(omega)[draw] > 0, 50),
+        ("one seating of 10,000 customers", lambda: crp.sequence_prob(seating) > 0, 50),
+        ("one partition of 1,000", lambda: crp.partitions(1000)[partition] > 0, 50),
+        ("symbolic partitions(20) has probability 1", lambda: general.partitions(20).prob(bool) == 1, 200),
+        ("the same, as sum(law.values())", lambda: sum(general.partitions(20).values()) == 1, 200),
+        ("multinomial lemma proved at n = K = 6", lambda: six.check().status == "proved", 1000),
+    ]:
+        seconds, right = cpu_time(run)
+        assert right, name
+        row(name, shown(seconds), target)
+
+    header("Whole processes, elapsed", "command", "ms", "target")
+    bare = wall_time("-c", "pass")
+    theirs = wall_time("-c", "import icepool") - bare
+    row(
+        "import coalg, less Python's start",
+        shown(wall_time("-c", "import coalg") - bare),
+        f"2 x {shown(theirs)} (icepool)",
+    )
+    for query, target in [
+        ("binomial(3)(1/3)", 250),
+        ("CRP(theta=1).tables(100)", ""),
+        ("CRP(theta=1).tables(1000)", ""),
+    ]:
+        row(f"coalg eval '{query}'", shown(wall_time("-m", "coalg", "eval", query)), target)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "one.py")
+        path.write_text("from coalg.laws import *\nlaw(r=probabilities())(lambda r: Equal(1 - (1 - r), r))\n")
+        row("coalg verify, one law", shown(wall_time("-m", "coalg", "verify", str(path))), "")
+    for options, target in [
+        (["--jobs", "1"], "60,000"),
+        (["--jobs", "2"], "60,000"),
+        (["--jobs", "2", "--examples", "1000"], ""),
+    ]:
+        row(
+            f"coalg verify {' '.join(options)}",
+            shown(wall_time("-m", "coalg", "verify", *options, rounds=1)),
+            target,
+        )
+
+
+if __name__ == "__main__":
+    main()
