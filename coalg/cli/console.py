@@ -119,7 +119,10 @@ def _data(x: Any, writer: Text, *, outcome: bool = False) -> Any:
     """A result as JSON data. Exact numbers are text, unless decimals are asked for."""
     if isinstance(x, Ket):
         value = "probability" if isinstance(x, Dist) else "count"
-        return [{"outcome": _data(k, writer, outcome=True), value: _data(v, writer)} for k, v in x.items()]
+        return [
+            {"outcome": _data(k, writer, outcome=True), value: _data(v, writer, outcome=outcome)}
+            for k, v in x.items()
+        ]
     if isinstance(x, MarkovChain) or (isinstance(x, Channel) and x.domain is not None):
         inputs: Any = x.states if isinstance(x, MarkovChain) else x.domain
         return [{"input": _data(a, writer, outcome=True), "output": _data(x(a), writer)} for a in inputs]
@@ -130,9 +133,8 @@ def _data(x: Any, writer: Text, *, outcome: bool = False) -> Any:
     if x is None or isinstance(x, bool | str) or (isinstance(x, int) and abs(x) < 2**53):
         return x
     text = _text(x, Text(complete=True) if outcome else writer)
-    if isinstance(x, float) or (
-        isinstance(writer, _Decimals) and not outcome and isinstance(x, numbers.Real)
-    ):
+    real = isinstance(x, numbers.Real) or (is_sympy(x) and x.is_number and x.is_real)
+    if isinstance(x, float) or (isinstance(writer, _Decimals) and not outcome and real):
         # What a float cannot hold, such as 1e-400, stays text.
         return float(text) if x == 0 or 1e-300 < abs(float(text)) < 1e300 else text
     return text

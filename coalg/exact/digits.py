@@ -105,6 +105,7 @@ def formatted(x: Fraction, spec: str) -> str:
     sign = "-" if x.numerator < 0 else parts["sign"].replace("-", "")
     align = parts["align"] or ("=" if parts["zero"] else ">")
     fill, side, width = align[:-1] or parts["zero"] or " ", align[-1], int(parts["width"] or 0)
+    check_size("this format", width)
     if side == "=":
         return sign + body.rjust(width - len(sign), fill)
     return format(sign + body, f"{fill}{side}{width or ''}")

@@ -49,6 +49,20 @@ def exact(x: Any, name: str = "the value") -> Number:
     raise InvalidTypeError(f"{name} must be a number, not the {kind.__name__} {brief(x)}")
 
 
+def comparable(left: Any, right: Any) -> tuple[Any, Any]:
+    """Two values to compare. Text or a float beside an exact number goes through the input rule."""
+
+    def read(x: Any, other: Any) -> Any:
+        typed = isinstance(x, str | float) and isinstance(other, Fraction | Symbolic)
+        return (
+            exact(x, "what a number is compared with")
+            if typed or (isinstance(x, str) and is_sympy(other))
+            else x
+        )
+
+    return read(left, right), read(right, left)
+
+
 def rational(x: object, name: str) -> Rational:
     """`exact`, for a place that needs an order and so takes no symbols."""
     value = exact(x, name)

@@ -6,7 +6,8 @@ FLINT aborts the process when memory runs out, so catching an error afterwards i
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from numbers import Real
+from typing import Any, NamedTuple
 
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 
@@ -17,7 +18,7 @@ class Limits(NamedTuple):
     outcomes: int = 2_000_000
     """Entries of one table, terms of one polynomial, or steps along one stream."""
     bytes: int = 256 * 2**20
-    """Bytes of digits in one table or number."""
+    """Bytes of digits in one table. One number may take a sixteenth of this."""
     events: int = 100_000_000
     """Random events or draws in one sample, path or scene."""
 
@@ -37,10 +38,11 @@ def limits(
     ...     now.outcomes
     10000000
     """
-    moved = {}
+    moved: dict[str, int] = {}
+    value: Any
     for name, value in zip(Limits._fields, (outcomes, bytes, events), strict=True):
         if value is not None:
-            if isinstance(value, bool) or not hasattr(value, "__int__") or not 1 <= value < 2**1000:
+            if isinstance(value, bool) or not isinstance(value, Real) or not 1 <= value < 2**1000:
                 raise InvalidValueError(f"the limit on {name} must be a number from 1 up, not {brief(value)}")
             moved[name] = int(value)
     token = _limits.set(current_limits()._replace(**moved))
@@ -67,8 +69,10 @@ def check_size(what: str, outcomes: float = 1, bits: float = 0) -> None:
     now = current_limits()
     if outcomes > now.outcomes:
         raise _refusal(what, f"{_amount(outcomes)} entries", "outcomes")
-    if bits > 8 * now.bytes or outcomes * bits > 8 * now.bytes:
-        raise _refusal(what, f"{_amount(min(bits, 10**18) * outcomes / 8)} bytes of digits", "bytes")
+    # Computing with one long number takes many times its length in scratch space.
+    if bits > now.bytes or max(outcomes, 16) * bits > 8 * now.bytes:
+        needed = max(outcomes, 16) * min(bits, 10**18) / 8
+        raise _refusal(what, f"{_amount(needed)} bytes", "bytes")
 
 
 def check_events(what: str, events: float) -> None:

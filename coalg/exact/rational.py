@@ -169,8 +169,10 @@ class Rational(Fraction):
         return coprime(abs(self._numerator), self._denominator)
 
     def __round__(self, ndigits: Any = None) -> Any:
-        rounded = Fraction.__round__(self, ndigits)
-        return rounded if ndigits is None else Rational(rounded)
+        if ndigits is None:
+            return Fraction.__round__(self)
+        scale = Rational(10) ** operator.index(ndigits)
+        return round(self * scale) / scale
 
     def log(self, base: object = None, *, digits: int = 15) -> Any:
         """The logarithm, natural by default, as an mpmath number. It never underflows.

@@ -41,7 +41,8 @@ def _strict_sign(x: Poly) -> int:
     found = _shared_sign(top)
     if not found and isinstance(top, Poly) and len(top) < 200:
         # Pólya: a positive form has positive coefficients once multiplied by enough copies of this sum.
-        lift: Ring = sum((v.poly() for v in top.degrees()), 1)
+        homogeneous = len({sum(exponents) for exponents in top.raw.monoms()}) == 1
+        lift: Ring = sum((v.poly() for v in top.degrees()), 0 if homogeneous else 1)
         found = _shared_sign(top * lift ** (3 if len(top.degrees()) < 6 else 1))
     return found * _shared_sign(bottom)
 

@@ -17,7 +17,9 @@ from coalg.exact.symbolic import Number, evaluate, ratio, split
 from coalg.kets import graph
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, as_dist, dirac, mixed, normalised
+from coalg.kets.ket import unhashable
 from coalg.kets.latex import Latex, Mathematical
+from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
 from coalg.kets.predicate import PredicateLike, truths
 
@@ -79,10 +81,10 @@ class MarkovChain(Mathematical, Generic[S]):
         return [c for c in self._classes if set(c).issuperset(set().union(*(self._rows[i] for i in c)))]
 
     def _start(self, start: Any) -> Dist[S]:
-        if not isinstance(start, Mapping | list | set) and start in self._place:
+        if not isinstance(start, Dist) and not unhashable([start]) and start in self._place:
             return dirac(start)
-        omega = (
-            dirac(start) if hasattr(start, "coefficient") else as_dist(start, "a start that is not a state")
+        omega: Dist[Any] = (
+            dirac(start) if isinstance(start, Multiset) else as_dist(start, "a start that is not a state")
         )
         for x in omega._table()[0]:
             if x not in self._place:

@@ -18,17 +18,16 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.inputs import function, sequence
+from coalg.exact.inputs import function
 from coalg.exact.kernels import IntegerMatrix
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
 from coalg.exact.symbolic import Number, divided, ratio
 from coalg.kets.dist import Dist, as_dist, checked, dirac, from_table, mixed, normalised, trimmed
-from coalg.kets.ket import Gap, elided, tally, unhashable
+from coalg.kets.ket import Gap, distinct, elided, pair, unhashable
 from coalg.kets.latex import Latex, Mathematical, escaped
 from coalg.kets.order import ordered
 from coalg.kets.predicate import Predicate, PredicateLike, truths
-from coalg.kets.questions import pair
 from coalg.kets.table import without_zeros
 from coalg.kets.text import SHOWN, Text
 
@@ -81,8 +80,7 @@ class Channel(Mathematical, Generic[A, B]):
         else:
             self._function = function(rows, "a channel that is not a mapping")
         if domain is not None:
-            inputs = sequence(domain, "the domain", ordered=False)
-            self.__dict__ = Channel({x: self(x) for x in tally(inputs, [1] * len(inputs))}).__dict__
+            self.__dict__ = Channel({x: self(x) for x in distinct(domain, "the domain")}).__dict__
 
     @staticmethod
     def deterministic(f: Callable[[A], B]) -> Channel[A, B]:

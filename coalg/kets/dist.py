@@ -13,15 +13,15 @@ from typing import Any, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.inputs import function, positive, probability, sequence, substitution, whole
+from coalg.exact.inputs import function, positive, probability, substitution, whole
 from coalg.exact.limits import check_size
 from coalg.exact.obligations import Run, assume_nonzero
 from coalg.exact.polynomial import Ring
 from coalg.exact.symbolic import Symbolic, divided, evaluate, gcd, ratio, split
-from coalg.kets.ket import tally, terms_of
+from coalg.kets.ket import distinct, pair, tally, terms_of
 from coalg.kets.multiset import Multiset
 from coalg.kets.predicate import PredicateLike, truths
-from coalg.kets.questions import Questions, pair
+from coalg.kets.questions import Questions
 from coalg.kets.table import ClosedForm, Weights, without_zeros
 
 K = TypeVar("K")
@@ -229,16 +229,16 @@ def trimmed(weights: Weights, total: Ring, before: Ring) -> Dist[Any]:
 def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[tuple[Weights, Ring]]) -> Dist[Any]:
     """The mixture of tables in the proportions weights/total."""
     rows, entries = [], 0
+    outcomes: set[Any] = set()
     for row in tables:
         rows.append(row)
         entries += len(row[0])
-        if entries > 100_000:
-            check_size("a tenth of this mixture", entries // 10)
+        if entries > 20_000:
+            outcomes.update(row[0])
+            check_size("this mixture", max(len(outcomes), entries // 10))
     common = ring.lcm([t for _, t in rows])
-    if entries > 1000:
-        check_size(
-            "this mixture", len(set().union(*[r for r, _ in rows])), total.bit_length() + common.bit_length()
-        )
+    if (bits := total.bit_length() + common.bit_length()) * entries > 50_000:
+        check_size("this mixture", len(outcomes.union(*[r for r, _ in rows])), bits)
     result: Weights = {}
     for weight, (table, row_total) in zip(weights, rows, strict=True):
         scale = weight if row_total == common else weight * divided(common, row_total)
@@ -280,10 +280,10 @@ def uniform(outcomes: Iterable[K]) -> Dist[K]:
     >>> uniform("HT"), uniform([1, 1, 2])
     (1/2|H> + 1/2|T>, 2/3|1> + 1/3|2>)
     """
-    items = sequence(outcomes, "the outcomes", ordered=False)
-    if not items:
+    counts = distinct(outcomes, "the outcomes")
+    if not counts:
         raise InvalidValueError("a uniform distribution needs at least one outcome")
-    return from_table(tally(items, itertools.repeat(1)), len(items))
+    return from_table(counts, sum(counts.values()))
 
 
 def bernoulli(r: object) -> Dist[int]:

@@ -2,9 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from itertools import repeat
 from typing import Any, ClassVar, TypeVar
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.exact.inputs import sequence
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -91,6 +93,26 @@ def without_nan(table: dict[K, V]) -> dict[K, V]:
         if (issubclass(kind, float) or kind.__name__.startswith("float")) and any(x != x for x in table):
             raise InvalidValueError("NaN cannot be an outcome, as it is not equal to itself")
     return table
+
+
+def distinct(outcomes: Iterable[K], name: str) -> dict[K, int]:
+    """Each outcome of a finite iterable, with how often it is there."""
+    return tally(sequence(outcomes, name, ordered=False), repeat(1))
+
+
+def labels_of(labels: Iterable[K], *, ordered: bool = True) -> tuple[K, ...]:
+    """Labels, which must differ."""
+    listed = sequence(labels, "the labels", ordered=ordered)
+    for label, times in distinct(listed, "the labels").items():
+        if times > 1:
+            raise InvalidValueError(f"the labels must differ, and {brief(label)} is there {times} times")
+    return listed
+
+
+def pair(x: Any) -> tuple[Any, Any]:
+    if not isinstance(x, tuple) or len(x) != 2:
+        raise InvalidTypeError(f"this needs outcomes that are pairs, and {brief(x)} is not one")
+    return x
 
 
 def terms_of(source: object, what: str, example: str) -> tuple[list[Any], list[Any]]:

@@ -42,8 +42,10 @@ def sort_key(x: Any) -> tuple[Any, ...]:
         return 4, x.brackets, x._rank()
     if x is None:
         return (0,)
-    if isinstance(x, numbers.Real | Decimal):
-        return 1, x
+    if isinstance(x, numbers.Rational) or (isinstance(x, Decimal) and x.is_finite()):
+        return 1, Rational(x)
+    if isinstance(x, numbers.Real | Decimal) or type(x).__name__ == "bool":
+        return 1, float(x)
     if isinstance(x, frozenset):
         return 5, tuple(sorted(map(sort_key, x)))
     return (6, "", str(x)) if hasattr(x, "taint") else (7, type(x).__name__, _Foreign(x))

@@ -64,7 +64,7 @@ class _Reader:
         return found
 
     def terms(self) -> list[Term]:
-        terms = []
+        terms: list[Term] = []
         while True:
             while plain := _PLAIN_TERM.match(self.text, self.at):
                 top, bottom, number, word = plain.groups()
@@ -86,7 +86,7 @@ class _Reader:
         raw = found[1]
         if raw not in self.coefficients:
             text = raw.translate(TYPOGRAPHY).strip().removesuffix("*").removesuffix("·").strip()
-            if re.search(r"[^\W\d_eE]|[()*^]|(?<![0-9.])[eE]", text):
+            if any(c.isidentifier() or c in "()*^" for c in re.sub(r"(?<=[0-9.])[eE_]", "", text)):
                 if is_sum(re.sub(r"^-|(?<=[0-9.][eE])[-+]|(?<=[*^])-", "", text)):
                     self.fail("a coefficient that is a sum goes in parentheses")
                 self.coefficients[raw] = read_formula(text)

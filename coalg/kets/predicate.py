@@ -14,7 +14,7 @@ from coalg.exact.inputs import probability
 from coalg.exact.polynomial import Ring
 from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Number
-from coalg.kets.ket import Ket, tally
+from coalg.kets.ket import Ket, distinct, pair, unhashable
 from coalg.kets.latex import Latex, Mathematical, escaped
 from coalg.kets.order import ordered
 
@@ -34,7 +34,7 @@ def as_function(p: Any, what: str = "a predicate") -> Callable[[Any], Any]:
     if isinstance(p, Mapping):
         return lambda x: p.get(x, 0)
     if isinstance(p, list):
-        return tally(p, [1] * len(p)).__contains__
+        return distinct(p, "an event").__contains__
     if isinstance(p, set | frozenset | range):
         return p.__contains__
     if not callable(p):
@@ -79,10 +79,13 @@ class Predicate(Mathematical, Generic[K]):
             source = {x: truth(value) for x, value in source.items()}
             domain = source if domain is None else domain
         self._function = as_function(source)
-        self._domain = None if domain is None else ordered(domain)
+        self._domain = None if domain is None else ordered(distinct(domain, "the domain"))
 
     def __call__(self, x: K) -> Number:
-        return truth(self._function(x))
+        try:
+            return truth(self._function(x))
+        except TypeError as error:
+            raise unhashable([x]) or error from None
 
     __getitem__ = __call__
     __iter__ = None
@@ -103,7 +106,7 @@ class Predicate(Mathematical, Generic[K]):
 
     def __matmul__(self, other: PredicateLike[Any]) -> Predicate[tuple[K, Any]]:
         second = Predicate(other)
-        return Predicate(lambda pair: self(pair[0]) * second(pair[1]))
+        return Predicate(lambda both: self(pair(both)[0]) * second(both[1]))
 
     def to_dict(self) -> dict[K, Number]:
         """Its values on its domain, if it has one."""

@@ -16,6 +16,7 @@ from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Number, ratio, split
 from coalg.kets import information
+from coalg.kets.ket import pair
 from coalg.kets.order import ordered
 from coalg.kets.predicate import PredicateLike, as_function, check_labels, truths
 from coalg.kets.table import Table
@@ -33,12 +34,6 @@ def numeric(x: Any, name: str = "an outcome") -> Any:
     if isinstance(x, str) and name == "an outcome":
         raise InvalidTypeError(f"the outcome {brief(x)} is not a number; pass a function that gives one")
     return simplest(x) if is_sympy(x) else exact(x, name)
-
-
-def pair(x: Any) -> tuple[Any, Any]:
-    if not isinstance(x, tuple) or len(x) != 2:
-        raise InvalidTypeError(f"this needs outcomes that are pairs, and {brief(x)} is not one")
-    return x
 
 
 class Questions(Table[K]):

@@ -12,7 +12,7 @@ from itertools import starmap
 from typing import Any, TypeVar
 
 from coalg.exact import ring
-from coalg.exact.errors import TooLargeError
+from coalg.exact.errors import InvalidTypeError, TooLargeError
 from coalg.exact.inputs import sequence
 from coalg.exact.integers import all_lowest_terms
 from coalg.exact.limits import current_limits, limits
@@ -167,6 +167,11 @@ class Table(Ket[K, Number]):
         return numpy.array([weights[x] / total for x in self])
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        """The probabilities of 0..n-1. Any other outcomes would be matched by position, unseen."""
+        if list(self) != list(range(len(self))):
+            raise InvalidTypeError(
+                "an array would lose the outcomes; use .to_numpy(), or pandas.Series(dist)"
+            )
         return self.to_numpy().astype(dtype or float)
 
     __array_ufunc__ = None

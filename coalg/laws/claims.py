@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numbers
 from collections.abc import Iterable, Iterator, Mapping
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
 from coalg.exact.expressions import is_sympy, simplest
-from coalg.exact.inputs import exact, sequence, whole
+from coalg.exact.inputs import comparable, sequence, whole
 from coalg.exact.polynomial import Ratio, Variable
 from coalg.exact.symbolic import Symbolic, evaluate, ratio
 from coalg.kets.chains import MarkovChain
@@ -116,7 +115,7 @@ class Claim:
         elif isinstance(left, Ket) or isinstance(right, Ket):
             return self._ket_difference(left, right, where)
         else:
-            left, right = _comparable(left, right)
+            left, right = comparable(left, right)
             return None if self._relates(left, right) else Difference(where, left, right)
         for key, a, b in parts:
             if found := self.difference(a, b, where):
@@ -138,16 +137,6 @@ class Claim:
 
 def _is_number(x: Any) -> bool:
     return isinstance(x, numbers.Number | Symbolic) or is_sympy(x)
-
-
-def _comparable(left: Any, right: Any) -> tuple[Any, Any]:
-    """Text or a float beside an exact number goes through the input rule."""
-
-    def read(x: Any, other: Any) -> Any:
-        typed = isinstance(x, str | float) and isinstance(other, Fraction | Symbolic)
-        return exact(x, "a side of a claim") if typed or (isinstance(x, str) and is_sympy(other)) else x
-
-    return read(left, right), read(right, left)
 
 
 def _sympy_sign(left: Any, right: Any) -> int:

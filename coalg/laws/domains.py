@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from coalg.exact import ring
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.inputs import exact, require_positive, sequence, whole
 from coalg.exact.limits import check_size
 from coalg.exact.rational import ONE, ZERO
 from coalg.exact.symbolic import Number, Symbolic
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
-from coalg.kets.ket import tally
+from coalg.kets.ket import labels_of
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
 from coalg.kets.predicate import Predicate
@@ -70,16 +70,17 @@ def as_domain(x: Any, name: str) -> Domain[Any]:
 
 
 def _labels(labels: Iterable[T] | int) -> tuple[Any, ...]:
-    listed = sequence(range(labels) if type(labels) is int else labels, "the labels", ordered=False)  # type: ignore[arg-type]
-    if len(tally(listed, [1] * len(listed))) < len(listed):
-        raise InvalidValueError(f"the labels must differ, unlike {brief(listed)}")
+    listed: tuple[Any, ...] = labels_of(
+        range(whole(labels, "the number of labels")) if isinstance(labels, int) else labels, ordered=False
+    )
     return tuple(ordered(listed)) if isinstance(labels, set | frozenset) else listed
 
 
 def one_of(values: Iterable[T]) -> Domain[T]:
     """Each of these values. A list or a range may stand for this."""
     items = sequence(values, "the values")
-    return Domain(f"one of {brief(list(items))}", lambda supply: items[supply.choose(len(items))])
+    shown = brief([getattr(x, "__name__", x) for x in items])
+    return Domain(f"one of {shown}", lambda supply: items[supply.choose(len(items))])
 
 
 def sizes(low: int = 0, high: int | None = None) -> Domain[Any]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from coalg.exact.inputs import exact
@@ -19,6 +20,7 @@ from coalg.streams.sources import END, Machine
 from coalg.streams.stream import Colist
 
 Rebuild = Callable[[Iterator[Any]], Any]
+_SAMPLES = 5
 _INTERVALS = [(ZERO, ONE), (ONE, None), (ZERO, None), (None, ZERO), (None, None)]
 
 
@@ -94,18 +96,18 @@ class Template:
 
     def __init__(self, machine: Machine, run: Run, n: Symbolic, start: int, stride: int) -> None:
         self.states = [machine.seed]  # kept, because a skeleton holds the ids of their streams
-        for i in range(start + 2 * stride):
+        for i in range(start + (_SAMPLES - 1) * stride):
             self.states.append(machine.step(self.states[-1], i)[1])
-        rows: list[list[Any]] = [[], [], []]
+        rows: list[list[Any]] = [[] for _ in range(_SAMPLES)]
         self.skeleton, self.rebuild = flattened(self.states[start], rows[0])
-        for k in (1, 2):
+        for k in range(1, _SAMPLES):
             if flattened(self.states[start + k * stride], rows[k])[0] != self.skeleton:
                 raise NoInductionError("a step's state changes its shape")
         self.leaves: list[Any] = []
         self.unknowns: list[Unknown] = []
         for column in zip(*rows, strict=True):
-            a, b, c = map(exact, column)
-            if same(b - a, c - b):
+            a, b, c, *_ = samples = list(map(exact, column))
+            if all(same(b - a, y - x) for x, y in pairwise(samples)):
                 self.leaves.append(column[0] if same(a, b) else a + (n - start) * (b - a) / stride)
             else:
                 self.unknowns.append(Unknown(run, (a, b, c)))

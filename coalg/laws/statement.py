@@ -8,6 +8,7 @@ from typing import Any
 
 from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.inputs import function, whole
+from coalg.exact.limits import check_size
 from coalg.laws import domains
 from coalg.laws.claims import Claim, claims_of
 from coalg.laws.domains import Domain, as_domain
@@ -72,6 +73,7 @@ class Law:
         from coalg.laws.checker import check
 
         limits = whole(examples, "examples", 1), whole(budget, "the budget"), whole(cases, "cases")
+        check_size("this many examples", limits[0])
         return check(self, whole(seed, "the seed"), *limits)
 
     def __repr__(self) -> str:

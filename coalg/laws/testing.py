@@ -76,9 +76,9 @@ class Tester:
             self.test(point)
             return point.options
 
-        for _ in islice(scripts(visit), (examples + 2) // 3):
-            if self.failure:
-                return
+        for done, _ in enumerate(scripts(visit), 1):
+            if self.failure or 3 * done >= examples:
+                break
         for i in range(3 * examples):
             if len(self.passed) >= examples or self.test(Point(f"{self.seed} {i}")):
                 return

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, NoReturn, Self
 
-from coalg.exact.errors import InvalidTypeError
 from coalg.kets.latex import Latex, Mathematical
 
 _GREEK = {"alpha": r"\alpha", "theta": r"\theta"}
@@ -33,8 +32,6 @@ class Model(Mathematical):
                 return {key: inside(value) for key, value in x.items()}
             if isinstance(x, tuple):
                 return tuple(map(inside, x))
-            if x is not None and not hasattr(x, "subs"):
-                raise InvalidTypeError(f"subs cannot reach into a {type(x).__name__}; use its map method")
             return None if x is None else x.subs(values, **named)
 
         return type(self)(**inside(self._parameters()))

@@ -78,7 +78,8 @@ class Restaurant(Model):
         return ring.rising(self._unit + self._t, max(n - 1, 0), self._unit)
 
     def _check_table(self, what: str, outcomes: int, n: int) -> None:
-        check_size(what, outcomes, n * (n * self._unit + self._t).bit_length())
+        symbolic = not ring.all_integers([self._a, self._t, self._unit])
+        check_size(what, outcomes, n**3 if symbolic else n * (n * self._unit + self._t).bit_length())
 
     def _tidy(self, sizes: Iterable[int]) -> Sizes:
         """Table sizes as a state, without empty tables."""

@@ -9,44 +9,25 @@ The inverse is the unfold of the coalgebra `shift`.
 """
 
 from collections.abc import Iterable
-from functools import partial
 from itertools import accumulate
 from operator import sub
 from typing import Any, TypeVar, overload
 
 from coalg.exact import ring
-from coalg.exact.errors import EndOfStreamError, InvalidTypeError, InvalidValueError, brief
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import probability, sequence, whole_or_none
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
-from coalg.exact.rational import ONE, ZERO
+from coalg.exact.rational import ZERO
 from coalg.exact.symbolic import Number, divided, ratio, split
 from coalg.kets.dist import Dist, as_dist, from_table
-from coalg.kets.ket import tally
+from coalg.kets.ket import labels_of
 from coalg.kets.table import without_zeros
 from coalg.streams.coalgebra import Coalgebra
-from coalg.streams.infinite import Base, InfiniteDist
-from coalg.streams.sources import Indexed
+from coalg.streams.infinite import Base, InfiniteDist, valid_breaks
 from coalg.streams.stream import Colist, Stream
 
 K = TypeVar("K")
-
-
-def _distinct(labels: Iterable[K]) -> tuple[K, ...]:
-    listed = sequence(labels, "the labels")
-    for label, times in tally(listed, [1] * len(listed)).items():
-        if times > 1:
-            raise InvalidValueError(f"the labels must differ, and {brief(label)} is there {times} times")
-    return listed
-
-
-def _break_at(breaks: Colist[Any], i: int) -> Number:
-    try:
-        return probability(breaks[i], "a break")
-    except EndOfStreamError:
-        if isinstance(breaks, Stream):
-            raise
-        return ONE  # the last piece takes all that is left
 
 
 @overload
@@ -67,13 +48,11 @@ def stick_break(breaks: Iterable[Any], labels: Iterable[Any] | None = None) -> D
     if isinstance(breaks, Colist):
         if labels is not None:
             raise InvalidValueError("an infinite stick has the outcomes 0, 1, 2, ..., and takes no labels")
-        valid = Indexed(partial(_break_at, breaks))
-        valid.shape = breaks._shape
-        return InfiniteDist._stick(Stream._view(valid))
+        return InfiniteDist._stick(valid_breaks(breaks))
     if isinstance(breaks, str) or callable(breaks):
         raise InvalidTypeError(f"the breaks must be a list of numbers or a Stream, not {brief(breaks)}")
     pairs = [split(probability(r, "a break")) for r in sequence(breaks, "the breaks")]
-    outcomes = range(len(pairs) + 1) if labels is None else _distinct(labels)
+    outcomes = range(len(pairs) + 1) if labels is None else labels_of(labels)
     if len(outcomes) != len(pairs) + 1:
         raise InvalidValueError(
             f"{len(pairs)} breaks make {len(pairs) + 1} pieces, but there are {len(outcomes)} labels"
@@ -91,7 +70,7 @@ def stick_break(breaks: Iterable[Any], labels: Iterable[Any] | None = None) -> D
 def _pieces(omega: Dist[Any], labels: Iterable[Any] | None) -> tuple[list[Ring], Ring]:
     """The weights of a distribution with full support on these labels, in their order."""
     weights, total = omega._support()
-    order = range(len(weights)) if labels is None else _distinct(labels)
+    order = range(len(weights)) if labels is None else labels_of(labels)
     if labels is None and not all((i := whole_or_none(x)) is not None and i >= 0 for x in weights):
         raise InvalidValueError(
             "these outcomes are not 0, 1, 2, ...; give their order, as in stick_unbreak(omega, 'RGB')"
@@ -109,9 +88,8 @@ def _pieces(omega: Dist[Any], labels: Iterable[Any] | None) -> tuple[list[Ring],
 def _padded(pieces: list[Ring], total: Ring) -> InfiniteDist:
     """A finite distribution among the infinite ones, for `shift` alone: it is not scaled to total 1."""
     columns = pieces, accumulate(pieces, sub, initial=total)
-    return InfiniteDist._view(
-        Base(*(Stream.periodic([ZERO], [ratio(x, 1) for x in column]) for column in columns))
-    )
+    weights, remainders = (Stream.periodic([ZERO], [ratio(x, 1) for x in column]) for column in columns)
+    return InfiniteDist._view(Base(weights, remainders))
 
 
 def _shift(omega: Any) -> tuple[Number, Any]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
-from coalg.exact.errors import UndecidedError
-from coalg.exact.inputs import function, sequence, whole
+from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
+from coalg.exact.inputs import comparable, function, sequence, whole
+from coalg.kets.latex import Latex, Mathematical, escaped
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.sources import stepped
 from coalg.streams.stream import Colist
@@ -16,7 +18,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-class Coalgebra(Generic[S, A]):
+class Coalgebra(Mathematical, Generic[S, A]):
     """A step from a state to an output and the next state, which is None after a last output.
 
     >>> countdown = Coalgebra(lambda k: (k, k - 1 if k else None))
@@ -54,22 +56,29 @@ class Coalgebra(Generic[S, A]):
         """Whether the square commutes at each of these states. Infinite ones are compared to `depth`."""
         most = None if depth is None else whole(depth, "the depth", 1)
         squares = (self.square(f, target, x) for x in sequence(states, "the states", ordered=False))
-        return all(_observed(left, most) == _observed(right, most) for left, right in squares)
+        return all(_agree(left, right, most) for left, right in squares)
 
     def __repr__(self) -> str:
         return f"Coalgebra({getattr(self._step, '__name__', 'function').lstrip('_')})"
 
+    def _latex(self, writer: Latex) -> str:
+        return escaped(repr(self))
 
-def _observed(x: Any, depth: int | None) -> Any:
-    if isinstance(x, Colist | InfiniteDist):
+
+def _agree(left: Any, right: Any, depth: int | None) -> bool:
+    if isinstance(left, Colist | InfiniteDist) and isinstance(right, Colist | InfiniteDist):
         if depth is None:
             raise UndecidedError("infinite states cannot be compared whole; give a depth, or state a law")
-        return [_observed(y, depth) for y in x.take(depth)]
-    return tuple(_observed(y, depth) for y in x) if isinstance(x, tuple) else x
+        left, right = left.take(depth), right.take(depth)
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return len(left) == len(right) and all(_agree(a, b, depth) for a, b in zip(left, right, strict=True))
+    return bool(operator.eq(*comparable(left, right)))
 
 
 def _head_tail(stream: Colist[A]) -> tuple[A, Colist[A] | None]:
     """The final coalgebra: a stream's head, and its tail or None."""
+    if not isinstance(stream, Colist):
+        raise InvalidTypeError(f"head_tail takes a Stream or a Colist, not {brief(stream)}")
     return stream.head, stream.tail
 
 

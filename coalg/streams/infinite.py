@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, NoReturn, Self
 
 from coalg.exact import ring
-from coalg.exact.errors import CoalgError, InvalidTypeError, UndecidedError, brief
+from coalg.exact.errors import CoalgError, EndOfStreamError, InvalidTypeError, UndecidedError, brief
 from coalg.exact.inputs import probability, rational, require_positive, sequence, whole, whole_or_none
 from coalg.exact.limits import check_size
 from coalg.exact.rational import ONE, ZERO
@@ -18,7 +18,7 @@ from coalg.kets.latex import Latex, Mathematical
 from coalg.kets.table import without_zeros
 from coalg.kets.text import Text
 from coalg.streams.sources import Indexed
-from coalg.streams.stream import Stream, position
+from coalg.streams.stream import Colist, Stream, position
 
 _CHECKED = 500
 """Up to here, reading one weight also checks that the weights so far do not pass 1."""
@@ -194,6 +194,18 @@ class InfiniteDist(Mathematical):
     def variance(self) -> Number:
         return self._moments()[1]
 
+    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> InfiniteDist:
+        """Replace symbols. The first weight is checked at once, and the others as they are read."""
+        if self.breaks is None:
+            result = InfiniteDist(self.weights.subs(values, **named))
+        else:
+            result = self._stick(valid_breaks(self.breaks.subs(values, **named)))
+        result[0]
+        if self._base.moments is None or self._offset != 0:
+            return result
+        mean, variance = (x.subs(values, **named) for x in self._base.moments)
+        return self._view(result._base._replace(moments=(mean, variance)))
+
     def _preview(self, writer: Text, more: str) -> str:
         terms = []
         try:
@@ -211,6 +223,22 @@ class InfiniteDist(Mathematical):
 
     def _latex(self, writer: Latex) -> str:
         return self._preview(writer, r"\cdots")
+
+
+def _break_at(breaks: Colist[Any], i: int) -> Number:
+    try:
+        return probability(breaks[i], "a break")
+    except EndOfStreamError:
+        if isinstance(breaks, Stream):
+            raise
+        return ONE  # the last piece takes all that is left
+
+
+def valid_breaks(breaks: Colist[Any]) -> Stream[Number]:
+    """Breaks that are checked as they are read, and go on with 1 where they end."""
+    valid = Indexed(partial(_break_at, breaks))
+    valid.shape = breaks._shape
+    return Stream._view(valid)
 
 
 def _left_over(remainder: Number) -> Number:

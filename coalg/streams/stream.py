@@ -12,14 +12,14 @@ from __future__ import annotations
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NoReturn, Self, TypeVar, overload
 
 from coalg.exact import ring
 from coalg.exact.errors import CoalgError, EndOfStreamError, InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import exact, function, sequence, variable_of, whole
+from coalg.exact.inputs import exact, function, sequence, substitution, variable_of, whole
 from coalg.exact.limits import check_size
 from coalg.exact.obligations import run_of
 from coalg.exact.rational import coprime
@@ -152,6 +152,10 @@ class Colist(Mathematical, Generic[A]):
     def products(self) -> Self:
         """1, s0, s0 s1, ...: at n, the product of the first n values."""
         return self._view(Folded(pointwise(operator.pos, self), ring.product_of, operator.pow))
+
+    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
+        """Replace symbols in a stream of numbers."""
+        return pointwise(partial(evaluate, values=substitution(values, named)), self)  # type: ignore[no-any-return]
 
     __add__, __radd__ = _operators(operator.add)
     __sub__, __rsub__ = _operators(operator.sub)

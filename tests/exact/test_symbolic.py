@@ -1,0 +1,126 @@
+import copy as copying
+import operator
+import pickle
+from fractions import Fraction as F
+
+import pytest
+import sympy
+from brute import refuses
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from coalg import *
+from coalg.exact.formulas import read_formula
+
+x, y, θ = symbols("x, y θ")
+OPERATORS = [operator.add, operator.sub, operator.mul, operator.truediv]
+trees = st.recursive(
+    st.sampled_from(["x", "y", "θ", 1, 2, -3, F(1, 2)]),
+    lambda t: st.tuples(st.sampled_from(OPERATORS), t, t),
+    max_leaves=9,
+)
+
+
+def value(tree, names):
+    if isinstance(tree, tuple):
+        return tree[0](value(tree[1], names), value(tree[2], names))
+    return names[tree] if isinstance(tree, str) else F(tree)
+
+
+@given(trees, st.tuples(*[st.fractions(max_denominator=50)] * 3))
+def test_every_route_agrees_with_plain_fractions(tree, numbers):
+    point = dict(zip("xyθ", numbers, strict=True))
+    try:
+        expected = value(tree, point)
+    except ZeroDivisionError:
+        assume(False)
+    result = exact(value(tree, {"x": x, "y": y, "θ": θ}))
+    assert result.subs(point) == result.subs(x=point["x"]).subs({y: point["y"], θ: point["θ"]}) == expected
+    for same in (read_formula(str(result)), exact(sympy.sympify(result)), pickle.loads(pickle.dumps(result))):
+        assert same == result
+        assert hash(same) == hash(result)
+
+
+def test_normal_form():
+    assert type((x**2 - 1) / (x - 1) - x) is Rational
+    assert (x + y - y == x, x == y, x == 0.5, x == "x", x != (), bool(x)) == (
+        True,
+        False,
+        False,
+        False,
+        True,
+        True,
+    )
+    assert (x + 1) ** 2 == sympy.Symbol("x") ** 2 + 2 * sympy.Symbol("x") + 1
+    assert ((x / 2) ** -2, x**0, +x, copying.deepcopy(x), copying.copy(x)) == (4 / (x * x), 1, x, x, x)
+    assert 0.1 * x == x / 10
+
+
+def test_text():
+    assert [str(e) for e in (x - x**2, x - 1, -x, (x - 1) / (y - 1), 2 * x / (3 * y * (x + 1) ** 2))] == [
+        "x*(1 - x)",
+        "x - 1",
+        "-x",
+        "(1 - x)/(1 - y)",
+        "2*x/(3*y*(x + 1)**2)",
+    ]
+    assert (x / (1 + symbols("alpha")))._repr_latex_() == r"$\frac{x}{\alpha + 1}$"
+    assert f"{x:>3}" == "  x"
+    assert repr((x + y + 1) ** 40 + 1).endswith("characters)")
+
+
+def test_subs_reduces_first_and_is_simultaneous():
+    assert ((x**2 - 1) / (x - 1)).subs(x=1) == 2
+    assert (x / (x + 2 * y)).subs(x=y, y=1 / x) == x * y / (x * y + 2)
+    assert x.subs({sympy.Symbol("x"): "1/2"}, unused=3) == F(1, 2)
+    refuses(ZeroDivisionError, "denominator", (1 / (x - y)).subs, x=y)
+    refuses(ValueError, "must be a symbol", x.subs, {x + 1: 2})
+    refuses(ValueError, "two values", x.subs, {x: 1}, x=2)
+    refuses(TypeError, "mapping", x.subs, x)
+
+
+def test_what_needs_a_value():
+    for call in (
+        float,
+        int,
+        round,
+        lambda s: s % 2,
+        lambda s: 2**s,
+        lambda s: s**s,
+        lambda s: s**0.5,
+        lambda s: f"{s:.2f}",
+        lambda s: s.log(),
+        lambda s: s < "a",
+    ):
+        refuses(TypeError, ".subs()", call, x)
+    for call in (abs, lambda s: s < 1, lambda s: F(1, 2) >= s, lambda s: max(s, y)):
+        refuses(ArithmeticError, "no order", call, x)
+    assert x + 1 > x >= x
+    refuses(ZeroDivisionError, "zero", operator.truediv, x, x - x)
+
+
+def test_names():
+    assert symbols("r:2") == (symbols("r0"), symbols("r1"))
+    assert exact(sympy.Dummy("x")) != x
+    for bad in ("", "2x", "a-b"):
+        refuses(ValueError, "name", symbols, bad)
+    refuses(TypeError, "text", symbols, 3)
+    refuses(TypeError, "symbols(", Symbolic, "x")
+
+
+def test_the_library_captures_no_symbol():
+    x0, n = symbols("x0 n")
+    assert Beta(1, 1).expect(lambda r: r * x0) == x0 / 2
+    assert MarkovChain({0: bernoulli(x), 1: dirac(0)}).eigenvalues() == {1: 1, -x: 1}
+    assert stick_break(Stream.constant(n)).remainder(100) == (1 - n) ** 100
+
+
+def test_huge_polynomials_are_refused():
+    refuses(OverflowError, "limit", pow, x + y + θ + 1, 10**4)
+    with limits(outcomes=1000):
+        refuses(OverflowError, "limit", operator.mul, (x + 1) ** 50, (y + 1) ** 50)
+
+
+@pytest.mark.parametrize("text", ["", "x +", "(x", "x y", "2x", "x**y", "x)", "$"])
+def test_bad_formulas(text):
+    refuses(ValueError, "expected", read_formula, text)
