@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 
@@ -39,10 +39,10 @@ def limits(
     10000000
     """
     moved: dict[str, int] = {}
-    value: Any
     for name, value in zip(Limits._fields, (outcomes, bytes, events), strict=True):
         if value is not None:
-            if isinstance(value, bool) or not isinstance(value, Real) or not 1 <= value < 2**1000:
+            number = isinstance(value, Real) and not isinstance(value, bool)
+            if not number or not 1 <= value < 2**1000:
                 raise InvalidValueError(f"the limit on {name} must be a number from 1 up, not {brief(value)}")
             moved[name] = int(value)
     token = _limits.set(current_limits()._replace(**moved))

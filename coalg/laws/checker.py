@@ -107,11 +107,11 @@ class _Prover:
     def _hunt(self, case: Generic, suspects: list[Ring], depths: list[int]) -> None:
         for point in islice(hunting.candidates(case, suspects, self.tester.seed), 100):
             # Every case gets its first candidate; the rest share one allowance.
-            if self.tester.test(point) or (hunts := self.hunts) <= 0:
+            if self.tester.test(point, hunted=True) or (hunts := self.hunts) <= 0:
                 break
             self.hunts = hunts - 1
         for depth in depths:
-            self.tester.test(Point(self.tester.seed, dict(case.choices), script=()), depth)
+            self.tester.test(Point(self.tester.seed, dict(case.choices), script=()), depth, hunted=True)
 
     def scope(self) -> Scope:
         return "listed sizes" if self.bounded else "all sizes" if self.unbounded else "as stated"

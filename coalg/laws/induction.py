@@ -233,7 +233,7 @@ class _Induction:
         """Positions where something that the step assumed of n fails."""
         subjects = [d.subject for d in self.run.doubts if variables_of(d.subject) == {self.position}]
         return sorted(
-            {math.floor(high) + 3 for x in subjects for _, high in real_roots(x) if 0 < high < 100_000}
+            {math.floor(high) + 3 for x in subjects for _, high in real_roots(x) if 0 < high < 20_000}
         )
 
 
@@ -254,4 +254,4 @@ def for_all_depths(left: Colist[Any], right: Colist[Any], case: Generic) -> tupl
                 return reason, induction.suspect_depths()
             else:
                 return "", []
-    return "a period or prefix is too long for an induction", [min(start + stride, 100_000) + 1]
+    return "a period or prefix is too long for an induction", [min(start + stride, 20_000) + 1]

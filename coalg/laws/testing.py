@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from coalg.exact.errors import TooLargeError
 from coalg.laws.claims import TESTED_DEPTH, Claim, Difference
 from coalg.laws.origins import SMALL, EmptyDomainError, Point, scripts
 
@@ -61,13 +62,13 @@ class Tester:
             trial.error = error
         return trial
 
-    def test(self, point: Point, depth: int = TESTED_DEPTH) -> bool:
-        """Try one input, and say whether a failure is known."""
+    def test(self, point: Point, depth: int = TESTED_DEPTH, *, hunted: bool = False) -> bool:
+        """Try one input, and say whether a failure is known. A hunted one may be too large to try."""
         if self.failure is None and (trial := self._run(point, depth)):
-            if trial.failed:
-                self.failure = self._shrunk(trial)
-            else:
+            if not trial.failed:
                 self.passed.append(trial)
+            elif not (hunted and isinstance(trial.error, TooLargeError)):
+                self.failure = self._shrunk(trial)
         return self.failure is not None
 
     def search(self, examples: int) -> None:
@@ -85,7 +86,7 @@ class Tester:
 
     def _shrunk(self, trial: Trial) -> Trial:
         """Make each decision in turn as simple as it can be while the law fails in the same way."""
-        budget = 300
+        budget = 300 * TESTED_DEPTH // trial.depth
         for path in list(trial.point.decisions):
             kind, answer = trial.point.decisions.get(path, ("choice", 0))
             for simpler in _simpler(kind, answer):
