@@ -112,3 +112,13 @@ def draws_are_repeated_single_draws(k: int, urn: M) -> Iterator[Claim]:
         smaller, larger = draw_delete >> smaller, draw_add >> larger
     yield Equal(hypergeometric(urn.size - k)(urn), smaller)
     yield Equal(polya(k)(urn).map(lambda draw: urn + draw), larger)
+
+
+@cite(
+    "Slides, Multinomial distributions, II",
+    r"mn[K] : \mathcal{D}_{fs}(X) \to \mathcal{D}_{fs}(\mathcal{M}[K](X))",
+)
+@law(k=sizes(0, 4), omega=dists("abc"), phi=lambda k: multisets("abc", k))
+def multinomials_have_full_support(k: int, omega: D, phi: M) -> Claim:
+    """Each probability is a product of positive numbers."""
+    return Equal(phi in multinomial(k)(omega), True)

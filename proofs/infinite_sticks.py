@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import sympy
+
 from coalg import *
 from coalg.laws import *
 
@@ -61,15 +63,14 @@ def stick_breaking_is_a_homomorphism(r: Breaks) -> Claim:
     "Slides, Shift coalgebra on distributions",
     r"\mathrm{shift}\big(r|0\rangle + (1-r) \textstyle\sum_n \rho(n)|n+1\rangle\big) = (r, \rho)",
 )
-@law(omega=sticks)
-def infinite_shift_is_a_bijection(omega: InfiniteDist) -> Claim:
-    """Scaling the tail back by 1 - omega(0) restores omega, so shift is injective.
-
-    It is onto because shift(sb(r_0, r')) = (r_0, sb(r')) for any r_0 and r'.
-    """
+@law(omega=sticks, r=probabilities())
+def infinite_shift_is_a_bijection(omega: InfiniteDist, r: Number) -> Iterator[Claim]:
+    """Putting r in front and scaling by 1 - r undoes shift, and shift undoes that."""
     head, tail = shift(omega)
     assert tail is not None
-    return Equal((head, (1 - head) * tail.weights), (omega[0], omega.weights.tail))
+    yield Equal((head, (1 - head) * tail.weights), (omega[0], omega.weights.tail))
+    unshifted = InfiniteDist(lambda i: (1 - r) * omega[i - 1] if i else r)
+    yield Equal(shift(unshifted), (r, omega))
 
 
 @cite(
@@ -139,3 +140,14 @@ def negative_binomials_are_sums_of_geometrics(k: int, p: Number) -> Claim:
     """The failures before success k + 1 are those before success k, and those since."""
     total = negative_binomial(k, p).truncate(6).convolve(geometric(p).truncate(6))
     return Equal([total[i] for i in range(6)], negative_binomial(k + 1, p).take(6))
+
+
+@cite(
+    "Slides, Infinite stick breaking (corrected)",
+    r"sb\big(\tfrac{1}{(2i+2)^2}\big) \text{ has mass } 1 - \tfrac{2}{\pi}",
+)
+@law()
+def the_wallis_stick() -> Claim:
+    """The remainders are the partial products of Wallis's formula."""
+    n: Any = Stream.naturals()
+    return Equal(stick_break(1 / (2 * n + 2) ** 2).mass(), 1 - 2 / sympy.pi)

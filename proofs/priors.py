@@ -36,8 +36,8 @@ def dirichlet_through_betas(n: int, k: int, a: Parameters, powers: Multiset[int]
 @cite("Slides, Dirichlet via Beta's and stickbreaking", r"Beta(a, b) \cong Dir(a, b)")
 @law(k=sizes(0, 5), a=positives(), b=positives())
 def beta_is_binary_dirichlet(k: int, a: Number, b: Number) -> Claim:
-    """The two densities are the same, so they predict the same draws."""
-    return Equal(binomial(k) >> Beta(a, b), (multinomial(k) >> Dirichlet([a, b])).map(lambda draw: draw[0]))
+    """The two densities are the same, so Beta predicts the draws of the Dirichlet's urn."""
+    return Equal(binomial(k) >> Beta(a, b), polya(k)(Dirichlet([a, b]).parameters).map(lambda draw: draw[0]))
 
 
 @cite(

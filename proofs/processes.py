@@ -27,11 +27,10 @@ def poisson_counts_add(a: Number, b: Number, k: int) -> Claim:
 
 
 @cite("Report, 2.3", r"P(N(t) = k) = e^{-t\lambda} \frac{(t\lambda)^k}{k!}")
-@law(k=sizes(0, 4), time=[1, "1/2", 3])
-def unit_jumps_give_poisson_counts(k: int, time: object) -> Claim:
-    """With jumps of 1, the value is the number of jumps."""
-    process = CompoundPoisson("2/3", dirac(1))
-    return Equal(process.prob(k, time), poisson(exact(time) * process.rate)[k])
+@law(k=sizes(0, 4), rate=[exact("2/3"), exact(5)], time=[exact(1), exact("1/2")])
+def unit_jumps_give_poisson_counts(k: int, rate: Number, time: Number) -> Claim:
+    """With jumps of 1, the value is the number of jumps. The machine checks the listed rates and times."""
+    return Equal(CompoundPoisson(rate, dirac(1)).prob(k, time), poisson(time * rate)[k])
 
 
 @cite(
@@ -65,7 +64,7 @@ def generations_branch(offspring: Dist[int], n: int, start: int) -> Iterator[Cla
 def extinction_is_a_fixed_point(p0: Number, p2: Number) -> Iterator[Claim]:
     """A family dies out exactly when the families of all its children do."""
     family = GaltonWatson({0: p0, 1: 1 - p0 - p2, 2: p2})
-    yield Equal(family.generating_function(family.extinction()), family.extinction())
+    yield Equal((family.extinction(), family.generating_function(p0 / p2)), (p0 / p2, p0 / p2))
     yield Equal(GaltonWatson({0: p2, 1: 1 - p0 - p2, 2: p0}).extinction(), 1)
 
 

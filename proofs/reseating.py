@@ -71,12 +71,37 @@ def the_spectrum_of_ordered_reseating(row: OrderedCRP, n: int, x: Number) -> Cla
     "Report, 2.2 (corrected)",
     r"\text{a table of } m \text{ gains at rate } m - \alpha \text{ and loses at rate } m",
 )
-@law(row=ordered_restaurants(), m=tuples(sizes(1), 2))
-def the_up_down_rates(row: OrderedCRP, m: tuple[Any, ...]) -> Iterator[Claim]:
-    """Customers arrive at rate n + theta and follow the seating rule. Each leaves at rate 1."""
-    rate, seat = sum(m) + row.theta, row.seat(m)
-    yield Equal([rate * seat["join", i] for i in range(2)], [size - row.alpha for size in m])
-    yield Equal([rate * seat["open", i] for i in range(3)], [row.theta, row.alpha, row.alpha])
+@law(row=ordered_restaurants(), k=sizes(1, 3), m=lambda k: tuples(sizes(1, 3), k))
+def the_up_down_rates(row: OrderedCRP, k: int, m: tuple[int, ...]) -> Iterator[Claim]:
+    """Customers arrive at rate n + theta and follow the seating rule, and leave at rate n, uniformly."""
+    n, seat = sum(m), row.seat(m)
+    yield Equal([(n + row.theta) * seat["join", i] for i in range(k)], [size - row.alpha for size in m])
+    yield Equal([(n + row.theta) * seat["open", i] for i in range(k + 1)], [row.theta] + [row.alpha] * k)
+    losses: Multiset[tuple[int, ...]] = Multiset()
+    for i, size in enumerate(m):
+        losses += size * Multiset.of([tuple(filter(None, (*m[:i], size - 1, *m[i + 1 :])))])
+    yield Equal({after: n * p for after, p in row.departure(m).items()}, losses.to_dict())
+
+
+@cite("Report, 2.2 (corrected)", r"E[\text{lifetime of a table of } m] = m / \alpha")
+@law(alpha=probabilities(), m=sizes(1))
+def the_mean_lifetime_of_a_table(alpha: Number, m: Any) -> Claim:
+    """The size drifts down at rate alpha. The machine checks that m/alpha solves the first-step equation."""
+    gain = (m + 1) * CRP(alpha=alpha, theta=1).seat([m])[0]
+    after = bernoulli(gain / (gain + m)).expect(lambda up: (m + 2 * up - 1) / alpha)
+    return Equal(1 / (gain + m) + after, m / alpha)
+
+
+@cite(
+    "Report, 2.2",
+    r"\theta \ne \alpha \Rightarrow \text{ordered reseating is not reversible, nor its law symmetric, at } n \ge 3",
+)
+@law(alpha=probabilities(), ratio=probabilities(), above=[False, True], n=sizes(3, 4))
+def unequal_gaps_break_both_symmetries(alpha: Number, ratio: Number, above: bool, n: int) -> Claim:
+    """A new table of one stands at the far left with weight theta, and at the far right with weight alpha."""
+    row = OrderedCRP(alpha=alpha, theta=alpha / ratio if above else alpha * ratio)
+    rows = row.compositions(n)
+    return Equal((row.reseating(n).is_reversible(), rows[1, n - 1] == rows[n - 1, 1]), (False, False))
 
 
 @cite(

@@ -40,21 +40,15 @@ def the_seating_examples() -> Claim:
     "Report, 2.1.2",
     r"P(\text{join } m) = \frac{m - \alpha}{n + \theta}, \quad P(\text{alone}) = \frac{\theta + k\alpha}{n + \theta}",
 )
-@law(crp=restaurants(), m=tuples(sizes(1), 2))
-def the_seating_rule(crp: CRP, m: tuple[Any, ...]) -> Iterator[Claim]:
-    """For k = 2 tables of any sizes, the chances add up to 1. At alpha = 0, theta = 1 they are m/(n+1) and 1/(n+1)."""
-    n, alpha, theta = sum(m), crp.alpha, crp.theta
-    yield Equal(
-        crp.seat(m),
-        Dist(
-            {
-                0: (m[0] - alpha) / (n + theta),
-                1: (m[1] - alpha) / (n + theta),
-                2: (theta + 2 * alpha) / (n + theta),
-            }
-        ),
-    )
-    yield Equal(CRP(theta=1).seat(m), Dist.from_weights({0: m[0], 1: m[1], 2: 1}))
+@law(crp=restaurants(), m=sizes(1), others=sizes(1), extra=sizes())
+def the_seating_rule(crp: CRP, m: Any, others: Any, extra: Any) -> Iterator[Claim]:
+    """The state has a table of m, and `others` that seat `others + extra`; or it has just the one.
+
+    The chances of k tables add up to (n - k alpha)/(n + theta), which leaves the rest for a new table.
+    """
+    for n, k in ((m + others + extra, 1 + others), (m, 1)):
+        yield Equal(crp.chance(m, customers=n, tables=k), (m - crp.alpha) / (n + crp.theta))
+        yield Equal(crp.chance(0, customers=n, tables=k), 1 - (n - k * crp.alpha) / (n + crp.theta))
 
 
 @cite("Report, 2.1.2", r"P(i \mid s)\, P(j \mid s i) = P(j \mid s)\, P(i \mid s j)")
@@ -80,7 +74,7 @@ def restaurant_adjacent_swap(crp: CRP, a: Any, b: Any, more: Any, extra: Any) ->
 
 @cite(
     "Report, 2.1.2",
-    r"P(s) = \frac{\prod_{j<k} (\theta + j\alpha) \prod_j (1-\alpha)_{n_j - 1}}{(1+\theta)_{n-1}}",
+    r"P(s) = \frac{\prod_{j=1}^{k-1} (\theta + j\alpha) \prod_j (1-\alpha)_{n_j - 1}}{(1+\theta)_{n-1}}",
 )
 @law(crp=restaurants(), n=sizes(0, 6), s=seatings)
 def restaurant_exchangeability(crp: CRP, n: int, s: Sizes) -> Claim:
@@ -129,7 +123,7 @@ def partitions_are_consistent(crp: CRP, n: int) -> Claim:
 
 @cite(
     "Report, 2.1.2",
-    r"K_n = \mathrm{length}(\lambda), \quad E K_n = \frac{(\theta + \alpha)_n}{\alpha (\theta + 1)_{n-1}} - \frac{\theta}{\alpha}",
+    r"K_n = \mathrm{length}(\lambda), \quad E K_n = \frac{(\theta + \alpha)_n}{\alpha (\theta + 1)_{n-1}} - \frac{\theta}{\alpha}, \text{ or } \textstyle\sum_{i<n} \frac{\theta}{\theta + i} \text{ at } \alpha = 0",
 )
 @law(crp=restaurants(), n=sizes(0, 8))
 def the_number_of_tables(crp: CRP, n: int) -> Iterator[Claim]:

@@ -50,15 +50,13 @@ def exact(x: Any, name: str = "the value") -> Number:
 
 
 def comparable(left: Any, right: Any) -> tuple[Any, Any]:
-    """Two values to compare. Text or a float beside an exact number goes through the input rule."""
+    """Two values to compare. Text beside a number goes through the input rule."""
 
     def read(x: Any, other: Any) -> Any:
-        typed = isinstance(x, str | float) and isinstance(other, Fraction | Symbolic)
-        return (
-            exact(x, "what a number is compared with")
-            if typed or (isinstance(x, str) and is_sympy(other))
-            else x
+        typed = isinstance(x, str) and (
+            isinstance(other, Fraction | Symbolic | float) or hasattr(other, "_mpf_") or is_sympy(other)
         )
+        return exact(x, "what a number is compared with") if typed else x
 
     return read(left, right), read(right, left)
 

@@ -134,6 +134,8 @@ class Rational(Fraction):
         name = "a Rational"
         pair = from_text(numerator, name) if isinstance(numerator, str) else from_number(numerator, name)
         if pair is None:
+            if hasattr(numerator, "needs_value"):
+                numerator.needs_value("put in a Rational (divide with / instead)")
             raise InvalidTypeError(f"a Rational is made of numbers or text, not {brief(numerator)}")
         return coprime(*pair)
 

@@ -19,7 +19,7 @@ class Sign(NamedTuple):
     """Whether it is never zero."""
 
 
-def in_positive_unknowns(x: Ring) -> Ratio:
+def _in_positive_unknowns(x: Ring) -> Ratio:
     """x with each unknown replaced by its meaning."""
     return substitute(x, {v: v.meaning for v in variables_of(x) if v.meaning})
 
@@ -37,7 +37,7 @@ def _shared_sign(x: Ring) -> int:
 
 
 def _strict_sign(x: Poly) -> int:
-    top, bottom = in_positive_unknowns(x)
+    top, bottom = _in_positive_unknowns(x)
     found = _shared_sign(top)
     if not found and isinstance(top, Poly) and len(top) < 200:
         # Pólya: a positive form has positive coefficients once multiplied by enough copies of this sum.

@@ -178,6 +178,8 @@ class Dist(Questions[K]):
 
 def from_table(weights: dict[K, Any], total: Ring) -> Dist[K]:
     """The trusted constructor: weights that are not 0 and add up to the total."""
+    if type(total) is int and total < 0:  # what is left of a polynomial denominator
+        weights, total = {x: -w for x, w in weights.items()}, -total
     dist: Dist[K] = _new(Dist)
     dist._stored, dist._form, dist._values = (weights, total), None, None
     return dist
@@ -205,8 +207,6 @@ def normalised(weights: Weights, impossible: Callable[[], Exception]) -> Dist[An
     total: Ring = sum(weights.values())
     if total == 0:
         raise impossible()
-    if isinstance(total, int) and total < 0:  # what is left of a polynomial denominator
-        weights, total = {x: -w for x, w in weights.items()}, -total
     if Run.active:
         assume_nonzero(total, "normalising")
     return from_table(weights, total)

@@ -2,25 +2,17 @@
 
 from __future__ import annotations
 
-import numbers
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
-from coalg.exact.expressions import is_sympy, simplest
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
+from coalg.exact.expressions import is_sympy
 from coalg.exact.inputs import comparable, sequence, whole
-from coalg.exact.polynomial import Ratio, Variable
-from coalg.exact.symbolic import Symbolic, evaluate, ratio
-from coalg.kets.chains import MarkovChain
-from coalg.kets.channel import Channel
-from coalg.kets.dist import Dist
+from coalg.exact.reals import contexts
 from coalg.kets.ket import Ket
 from coalg.kets.order import ordered
-from coalg.kets.predicate import Predicate
 from coalg.kets.text import Text
-from coalg.models.model import Model
-from coalg.streams.infinite import InfiniteDist
-from coalg.streams.stream import Colist
+from coalg.laws.sides import Prefix, is_number, is_rounded, observed, stream_pairs
 
 TESTED_DEPTH = 24
 """How far tests compare streams when a claim is about all depths."""
@@ -30,13 +22,6 @@ class Difference(NamedTuple):
     where: str
     left: Any
     right: Any
-
-
-class Prefix(NamedTuple):
-    """The first values of a stream."""
-
-    values: list[Any]
-    stream: Colist[Any]
 
 
 class Claim:
@@ -52,6 +37,9 @@ class Claim:
         self.left, self.right = left, right
         self.depth = None if depth is None else whole(depth, "the depth", 1)
         self.on = None if on is None else sequence(on, "the inputs to compare on", ordered=False)
+
+        if self.on == ():
+            raise InvalidValueError("a claim compared on no inputs claims nothing")
 
     def __bool__(self) -> bool:
         raise InvalidTypeError(
@@ -70,30 +58,10 @@ class Claim:
 
     def sides(self, depth: int) -> tuple[Any, Any]:
         """Both sides as finite data, with streams read to the claim's own depth or else to this one."""
-        return self._observe(self.left, self.depth or depth), self._observe(self.right, self.depth or depth)
-
-    def _observe(self, x: Any, depth: int) -> Any:
-        if isinstance(x, Ket | str):
-            return x
-        if isinstance(x, InfiniteDist | Colist):
-            stream = x.weights if isinstance(x, InfiniteDist) else x
-            return Prefix([self._observe(y, depth) for y in stream.take(depth)], stream)
-        if isinstance(x, Channel | Predicate | MarkovChain):
-            finite = x.states if isinstance(x, MarkovChain) else x.domain
-            if self.on is None and finite is None:
-                raise InvalidTypeError(
-                    f"{brief(x)} has no finite domain; apply it, or give inputs with on=[...]"
-                )
-            return {a: x(a) for a in (finite if self.on is None else self.on) or ()}
-        if isinstance(x, Model):
-            return {"kind": type(x).__name__} | self._observe(x._parameters(), depth)
-        if isinstance(x, Mapping):
-            return {key: self._observe(value, depth) for key, value in x.items()}
-        if isinstance(x, list | tuple | range | Iterator):
-            return [
-                self._observe(y, depth) for y in (x if not isinstance(x, Iterator) else sequence(x, "a side"))
-            ]
-        return simplest(x) if is_sympy(x) else x
+        reach = self.depth or depth
+        return observed(self.left, self.right, reach, self.on), observed(
+            self.right, self.left, reach, self.on
+        )
 
     def _relates(self, left: Any, right: Any) -> bool:
         raise NotImplementedError
@@ -112,8 +80,12 @@ class Claim:
             if left.keys() != right.keys():
                 return Difference(f"{where} keys".strip(), ordered(left), ordered(right))
             parts = [(key, left[key], right[key]) for key in ordered(left)]
+        elif left is None or right is None:
+            return None if left is right else Difference(where, left, right)
         elif isinstance(left, Ket) or isinstance(right, Ket):
             return self._ket_difference(left, right, where)
+        elif isinstance(left, list | dict | Prefix) or isinstance(right, list | dict | Prefix):
+            raise _incomparable(left, right)
         else:
             left, right = comparable(left, right)
             return None if self._relates(left, right) else Difference(where, left, right)
@@ -126,7 +98,7 @@ class Claim:
         kind: Any = type(left if isinstance(left, Ket) else right)
         left, right = (kind(x) if isinstance(x, str | dict) else x for x in (left, right))
         if type(left) is not type(right):
-            return Difference(where, left, right)
+            raise _incomparable(left, right)
         if isinstance(self, Equal) and left == right:
             return None
         for x in ordered({*left, *right}):
@@ -135,8 +107,20 @@ class Claim:
         return None
 
 
-def _is_number(x: Any) -> bool:
-    return isinstance(x, numbers.Number | Symbolic) or is_sympy(x)
+def _incomparable(left: Any, right: Any) -> InvalidTypeError:
+    names = [type(x.stream if isinstance(x, Prefix) else x).__name__ for x in (left, right)]
+    return InvalidTypeError(
+        f"a claim cannot compare the {names[0]} {brief(left)} with the {names[1]} {brief(right)}"
+    )
+
+
+def _rounded_sign(left: Any, right: Any) -> int:
+    """The sign of left - right, or 0 if rounding could explain the difference."""
+    work, _ = contexts(max(getattr(getattr(x, "context", None), "dps", 15) for x in (left, right)))
+    digits = min(getattr(getattr(x, "context", None), "dps", 15) for x in (left, right) if is_rounded(x))
+    a, b = (work.convert(x.evalf(work.dps) if is_sympy(x) else x) for x in (left, right))
+    slack = work.mpf(10) ** (3 - digits) * (min(abs(a), abs(b)) or 1)
+    return 0 if a == b or abs(a - b) <= slack < work.inf else 1 if a > b else -1
 
 
 def _sympy_sign(left: Any, right: Any) -> int:
@@ -155,8 +139,11 @@ class Equal(Claim):
     """The two sides are equal: numbers, kets, channels, models, streams, or tuples and mappings of them."""
 
     def _relates(self, left: Any, right: Any) -> bool:
-        if (is_sympy(left) or is_sympy(right)) and _is_number(left) and _is_number(right):
-            return _sympy_sign(left, right) == 0
+        if is_number(left) and is_number(right):
+            if is_rounded([left, right]):
+                return _rounded_sign(left, right) == 0
+            if is_sympy(left) or is_sympy(right):
+                return _sympy_sign(left, right) == 0
         return bool(left == right)
 
 
@@ -166,14 +153,12 @@ class AtMost(Claim):
     _strict = False
 
     def _relates(self, left: Any, right: Any) -> bool:
-        if not (_is_number(left) and _is_number(right)):
+        if not (is_number(left) and is_number(right)):
             raise InvalidTypeError(f"an inequality needs numbers, not {brief(left)} and {brief(right)}")
+        if is_rounded([left, right]):
+            return _rounded_sign(left, right) <= 0
         if is_sympy(left) or is_sympy(right):
             left, right = _sympy_sign(left, right), 0
-        elif hasattr(left, "_mpf_") or hasattr(right, "_mpf_"):
-            left, right = (
-                x if hasattr(x, "_mpf_") else y.context.convert(x) for x, y in ((left, right), (right, left))
-            )
         return bool(left < right if self._strict else left <= right)
 
 
@@ -192,36 +177,3 @@ def claims_of(result: Any) -> list[Claim]:
                 f"a law must return claims, such as Equal(left, right), not {brief(claim)}"
             )
     return claims
-
-
-def stream_pairs(left: Any, right: Any) -> Iterator[tuple[Prefix, Prefix]]:
-    """The streams at matching places in two observed sides that agree."""
-    if isinstance(left, Prefix) and isinstance(right, Prefix):
-        yield left, right
-    elif isinstance(left, list) and isinstance(right, list):
-        for a, b in zip(left, right, strict=False):
-            yield from stream_pairs(a, b)
-    elif isinstance(left, dict) and isinstance(right, dict):
-        for key in left.keys() & right.keys():
-            yield from stream_pairs(left[key], right[key])
-
-
-def specialises(generic: Any, concrete: Any, values: Mapping[Variable, Ratio]) -> bool:
-    """Whether an observed symbolic side, at these values, is the side that was computed from numbers."""
-    if isinstance(generic, Prefix) and isinstance(concrete, Prefix):
-        pairs = zip(generic.values, concrete.values, strict=False)
-        return all(specialises(a, b, values) for a, b in pairs)
-    if isinstance(generic, list) and isinstance(concrete, list):
-        return len(generic) == len(concrete) and all(
-            map(specialises, generic, concrete, [values] * len(generic))
-        )
-    if isinstance(generic, dict) and isinstance(concrete, dict):
-        return generic.keys() == concrete.keys() and all(
-            specialises(generic[k], concrete[k], values) for k in generic
-        )
-    if isinstance(generic, Dist) and isinstance(concrete, Dist):
-        weights, total = generic._table()
-        scale = evaluate(ratio(total, 1), values)
-        chances = {x: evaluate(ratio(w, 1), values) / scale for x, w in weights.items()}
-        return {x: p for x, p in chances.items() if p != 0} == concrete.to_dict()
-    return bool((evaluate(generic, values) if isinstance(generic, Symbolic) else generic) == concrete)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
-from coalg.exact.inputs import exact, require_positive, sequence, whole
+from coalg.exact.inputs import count, exact, require_positive, sequence, whole
 from coalg.exact.limits import check_size
 from coalg.exact.rational import ONE, ZERO
-from coalg.exact.symbolic import Number, Symbolic
+from coalg.exact.symbolic import Number, Symbolic, ratio
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
 from coalg.kets.ket import labels_of
@@ -79,13 +79,22 @@ def _labels(labels: Iterable[T] | int) -> tuple[Any, ...]:
 def one_of(values: Iterable[T]) -> Domain[T]:
     """Each of these values. A list or a range may stand for this."""
     items = sequence(values, "the values")
-    shown = brief([getattr(x, "__name__", x) for x in items])
-    return Domain(f"one of {shown}", lambda supply: items[supply.choose(len(items))])
+
+    def build(supply: Supply) -> T:
+        # An argument that ranges over a few whole numbers is a size by another name.
+        supply.origin.bounded |= len(supply.path) == 1 and all(type(x) is int for x in items)
+        return items[supply.choose(len(items))]
+
+    return Domain(f"one of {brief([getattr(x, '__name__', x) for x in items])}", build)
 
 
 def sizes(low: int = 0, high: int | None = None) -> Domain[Any]:
     """Whole numbers from low to high inclusive. With no upper bound, a proof treats the size as a symbol."""
-    least = low if isinstance(low, Symbolic) and high is None else whole(low, "the least size")
+    least = (
+        ratio(count(low, "the least size"), 1)
+        if isinstance(low, Symbolic) and high is None
+        else whole(low, "the least size")
+    )
     most = None if high is None else whole(high, "the greatest size", -(2**63))
 
     def build(supply: Supply) -> Any:

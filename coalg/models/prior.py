@@ -120,8 +120,6 @@ class Prior(Model):
             return list(weights.values()), total
 
         weights, total = self._integrate(evaluate)
-        if isinstance(total, int) and total < 0:
-            weights, total = [-w for w in weights], -total
         return from_table(without_zeros(dict(zip(outcomes, weights, strict=True))), total)
 
     __rrshift__ = bind

@@ -87,7 +87,7 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
 
     # Equal breaks make a geometric law, which needs no walk however long its tail.
     shape = dist.breaks and dist.breaks._shape()
-    if shape and shape.start == 0 and len(shape.formulas) == 1:
+    if shape and shape.start == 0 and shape.is_constant:
         share = shape.formulas[0]
         if isinstance(share, Fraction) and float(share) > 1e-15:
             return _listed(lambda n: random.geometric(float(share), n) - 1, size)

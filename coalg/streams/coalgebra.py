@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
-from coalg.exact.inputs import comparable, function, sequence, whole
+from coalg.exact.inputs import comparable, exact, function, sequence, whole
 from coalg.kets.latex import Latex, Mathematical, escaped
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.sources import stepped
@@ -72,7 +71,8 @@ def _agree(left: Any, right: Any, depth: int | None) -> bool:
         left, right = left.take(depth), right.take(depth)
     if isinstance(left, tuple) and isinstance(right, tuple):
         return len(left) == len(right) and all(_agree(a, b, depth) for a, b in zip(left, right, strict=True))
-    return bool(operator.eq(*comparable(left, right)))
+    left, right = (exact(x) if isinstance(x, float) else x for x in comparable(left, right))
+    return bool(left == right)
 
 
 def _head_tail(stream: Colist[A]) -> tuple[A, Colist[A] | None]:

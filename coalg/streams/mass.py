@@ -4,34 +4,22 @@ It is 1 if the breaks have a divergent sum. Otherwise write 1 - r(n) = prod(n - 
 the infinite product is then prod Gamma(-b_i) / prod Gamma(-a_i).
 """
 
-import math
 from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.errors import UndecidedError
 from coalg.exact.expressions import roots, simplest, to_sympy
-from coalg.exact.inputs import probability
-from coalg.exact.obligations import assume_nonzero, run_of
+from coalg.exact.obligations import assume_nonzero
 from coalg.exact.polynomial import Poly, Ring, coefficients
 from coalg.exact.rational import ONE, Rational
-from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for, variables_in
-from coalg.exact.univariate import real_roots
-from coalg.streams.sources import INDEX
+from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for
+from coalg.streams.shapes import INDEX
 from coalg.streams.stream import Stream
 
 
 def _leading(x: Ring) -> tuple[int, Ring]:
     (degree,), coefficient = max(coefficients(x, [INDEX]).items(), key=lambda term: term[0])
     return degree, coefficient
-
-
-def _critical(r: Number) -> set[int]:
-    """Naturals that show every sign of r and of 1 - r: 0, and those beside a root or a pole."""
-    if variables_in(r) != {INDEX}:
-        return {0}
-    top, bottom = split(r)
-    ends = (math.floor(end) for x in (top, bottom, bottom - top) for root in real_roots(x) for end in root)
-    return {0} | {n for end in ends for n in (end - 1, end, end + 1) if n >= 0}
 
 
 def _diverges(r: Number) -> bool:
@@ -92,15 +80,12 @@ def stick_mass(breaks: Stream[Number]) -> Any:
             "1 - remainder(n) is a lower bound"
         )
     period, n = len(shape.formulas), symbol_for(INDEX)
-    seen = list(breaks.take(shape.start))
-    left = ring.product_of([1 - r for r in seen])
-    classes = []
-    for first in range(shape.start, shape.start + period):
-        r = evaluate(shape.formulas[first % period], {INDEX: split(period * n + first)})
-        seen += [breaks[first + period * m] for m in sorted(_critical(r))]
-        if run := run_of(*split(r)):
-            probability(evaluate(r, {INDEX: (run.unknown("n").poly(), 1)}), "a break")
-        classes.append(r)
+    seen = [breaks[i] for i in shape.landmarks(1 - r for r in shape.formulas)]  # reading checks them
+    left = ring.product_of([1 - r for r in seen[: shape.start]])
+    classes = [
+        evaluate(shape.formulas[first % period], {INDEX: split(period * n + first)})
+        for first in range(shape.start, shape.start + period)
+    ]
     if any(map(_diverges, classes)) or any(r == 1 for r in seen):
         return ONE
     moving = [r for r in classes if isinstance(r, Symbolic)]

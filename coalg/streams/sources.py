@@ -6,29 +6,16 @@ Each source changes its memory in a single assignment, and so is still right aft
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from coalg.exact.errors import EndOfStreamError, InvalidTypeError, brief
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Variable
-from coalg.exact.symbolic import Number, Symbolic, evaluate, split, symbol_for
+from coalg.exact.symbolic import Number
+from coalg.streams.shapes import Shape
 
-INDEX = Variable("n")
-"""The position in a stream, in the formulas of a `Shape`."""
 END = object()
 """The state after the last value of a stream that ends."""
-
-
-class Shape(NamedTuple):
-    """From position `start` on, the value at n is `formulas[n % len(formulas)]`."""
-
-    start: int
-    formulas: tuple[Number, ...]
-
-    def dropped(self, k: int) -> Shape:
-        period, later = len(self.formulas), {INDEX: split(symbol_for(INDEX) + k)} if k else {}
-        moved = (evaluate(self.formulas[(j + k) % period], later) for j in range(period))
-        return Shape(max(0, self.start - k), tuple(moved))
 
 
 class Source:
@@ -143,12 +130,7 @@ class Folded(Machine):
 
     def _span(self, low: int, high: int) -> Number:
         shape = self.terms._shape() if high - low > 64 else None
-        if (
-            shape
-            and shape.start <= low
-            and len(shape.formulas) == 1
-            and not isinstance(shape.formulas[0], Symbolic)
-        ):
+        if shape and shape.start <= low and shape.is_constant:
             return self.repeat(self.terms[low], high - low)
         check_size("reading this far along a stream", high - low)
         blocks = (range(j, min(j + 4096, high)) for j in range(low, high, 4096))

@@ -10,7 +10,6 @@ Both are memoised, so a random stream gives the same value twice, and both compa
 from __future__ import annotations
 
 import itertools
-import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -19,14 +18,15 @@ from typing import Any, Generic, NoReturn, Self, TypeVar, overload
 
 from coalg.exact import ring
 from coalg.exact.errors import CoalgError, EndOfStreamError, InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import exact, function, sequence, substitution, variable_of, whole
+from coalg.exact.inputs import count, exact, function, sequence, substitution, variable_of, whole
 from coalg.exact.limits import check_size
 from coalg.exact.obligations import run_of
 from coalg.exact.rational import coprime
-from coalg.exact.symbolic import Number, Symbolic, evaluate, split, symbol_for
+from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for
 from coalg.kets.latex import Latex, Mathematical
 from coalg.kets.text import Text
-from coalg.streams.sources import INDEX, Folded, Indexed, Periodic, Shape, Source, Unfolded
+from coalg.streams.shapes import INDEX, Shape, combined
+from coalg.streams.sources import Folded, Indexed, Periodic, Source, Unfolded
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -36,7 +36,7 @@ S = TypeVar("S")
 def position(i: object, name: str) -> Any:
     """A whole number, or the symbolic position at which an induction reads."""
     if isinstance(i, Symbolic) and (run := run_of(*split(i))) and run.read_stream:
-        return i
+        return ratio(count(i, name), 1)
     return whole(i, name)
 
 
@@ -124,7 +124,7 @@ class Colist(Mathematical, Generic[A]):
         return tuple(itertools.islice(self, n))
 
     def __iter__(self) -> Iterator[A]:
-        with suppress(EndOfStreamError):
+        with suppress(*(() if isinstance(self, Stream) else [EndOfStreamError])):
             for i in itertools.count():
                 if i % 4096 == 4095:
                     check_size("reading this far along a stream", i)
@@ -155,7 +155,10 @@ class Colist(Mathematical, Generic[A]):
 
     def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
         """Replace symbols in a stream of numbers."""
-        return pointwise(partial(evaluate, values=substitution(values, named)), self)  # type: ignore[no-any-return]
+        replace = partial(evaluate, values=substitution(values, named))
+        stream: Self = pointwise(replace, self)
+        stream._source.shape = partial(_changed_shape, self, replace)
+        return stream
 
     __add__, __radd__ = _operators(operator.add)
     __sub__, __rsub__ = _operators(operator.sub)
@@ -285,11 +288,12 @@ def _on_numbers(f: Callable[..., Number], streams: tuple[Colist[Any], ...], i: A
 
 def _joint_shape(f: Callable[..., Number], streams: tuple[Colist[Any], ...]) -> Shape | None:
     shapes = [shape for s in streams if (shape := s._shape())]
-    if len(shapes) < len(streams):
-        return None
-    period = math.lcm(*(len(shape.formulas) for shape in shapes))
-    formulas = (f(*(shape.formulas[j % len(shape.formulas)] for shape in shapes)) for j in range(period))
-    return Shape(max(shape.start for shape in shapes), tuple(formulas))
+    return combined(f, shapes) if len(shapes) == len(streams) else None
+
+
+def _changed_shape(stream: Colist[Any], f: Callable[[Number], Number]) -> Shape | None:
+    shape = stream._shape()
+    return shape and shape.changed(f)
 
 
 def pointwise(f: Callable[..., Number], *operands: Any) -> Any:

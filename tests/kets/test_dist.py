@@ -248,3 +248,8 @@ def test_refusals(kind, words, call):
 def test_a_users_own_error_comes_through():
     with pytest.raises(TypeError, match="unsupported operand"):
         die.map(lambda x: operator.add(x, "a"))
+
+
+def test_a_negative_inner_total_does_not_survive_its_symbols():
+    _, tail = shift(Dist({0: 1 - 3 / (4 - p), 1: 1 / (4 - p), 2: 2 / (4 - p)}))
+    assert (tail.modes(), tail.median(), tail.total_variation(dirac(0))) == ((1,), 1, F(2, 3))

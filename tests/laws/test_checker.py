@@ -141,7 +141,9 @@ def test_claims():
     for claim in (
         Equal([1], [1, 2]),
         Equal({1: 1}, {2: 1}),
-        Equal(dirac(0), Multiset("1|0>")),
+        Equal(None, dirac(0)),
+        Equal(coin.entropy(), 0.6365),
+        AtMost(1e-30, Rational(1, 10**31)),
         Equal(sympy.pi, 3),
         LessThan(third, third),
         Equal(Beta(1, 2), Dirichlet([1, 2])),
@@ -206,3 +208,50 @@ def test_pytest_collects_laws(pytester):
     result = pytester.runpytest_inprocess()
     result.assert_outcomes(passed=2, failed=2)
     result.stdout.fnmatch_lines(["*at r = 1/2: 1/4 != 1/2*", "*an erratum must be refuted*"])
+
+
+def test_sides_of_different_kinds():
+    for body in (
+        lambda r: Equal(bernoulli(r).values(), [1 - r, r]),
+        lambda r: Equal((x for x in []), range(0)),
+        lambda r: Equal(stick_break(Stream.periodic([1], [r, r])), stick_break([r, r]), depth=9),
+        lambda r: Equal(stick_unbreak(stick_break(Colist.of([r] * 4))), [r] * 4),
+        lambda r: Equal({0: geometric(r).weights.sums() + geometric(r).remainders}, {0: 1}),
+        lambda r: Equal(Predicate({0: r, 1: 0}), Predicate({0: r})),
+    ):
+        assert outcome(body, r=unit)[0] == "proved"
+    for claim in (Equal(dirac(0), Multiset("1|0>")), Equal([1], 1), Equal(Stream(int), [0], depth=1)):
+        refuses(TypeError, "cannot compare", claim.holds)
+    refuses(ValueError, "no inputs", Equal, identity, identity, on=[])
+
+
+def test_rounded_numbers_are_only_tested():
+    assert outcome(
+        lambda a, b: Equal((a @ b).entropy(), a.entropy() + b.entropy()), a=dists(2), b=dists(2)
+    ) == ("tested", None)
+    assert outcome(lambda n: Equal(Beta(1, n).cdf("1/2"), 1), n=sizes(60, 70)) == ("tested", None)
+    assert outcome(lambda n: Equal([1 - 1 / 2**n], [1]), n=sizes(60, 70)) == ("tested", None)
+    assert outcome(lambda: Equal(dirac(0).kl_divergence(dirac(1)), 10**9))[0] == "refuted"
+
+
+def test_a_listed_number_is_a_size():
+    assert outcome(lambda n, s: Equal(s * (n // 5), s * 0), n=range(5), s=streams(unit)) == (
+        "proved",
+        "listed sizes",
+    )
+    assert outcome(lambda n, s: Equal(s[4] + n, n + s[4]), n=sizes(), s=streams(unit)) == (
+        "proved",
+        "listed sizes",
+    )
+    assert outcome(lambda: Equal(identity, Channel(lambda k: dirac(k % 5)), on=range(5))) == (
+        "proved",
+        "listed sizes",
+    )
+
+
+def test_a_wide_inequality_is_tested_without_expanding_it():
+    assert outcome(lambda r: AtMost(sum(r), 25), r=tuples(unit, 25)) == ("tested", None)
+    assert outcome(lambda w, c: AtMost((c >> (c >> w))[0], 1), w=dists(5), c=channels(5, 5)) == (
+        "tested",
+        None,
+    )

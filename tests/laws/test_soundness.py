@@ -197,7 +197,25 @@ def halving(threshold):
     return Stream.unfold(lambda x: (int(x < threshold), x / 2), exact(1))
 
 
+def before_the_start(s):
+    omega = rho = geometric("1/2")
+    for _ in range(30):
+        rho = shift(rho)[1]
+    after = Stream.periodic([1], [0] * 25)
+    return Equal(after * Stream(lambda i: rho[i - 30]), after * omega.weights / omega.remainder(30))
+
+
+N = Stream.naturals()
 DEEP = {
+    "a negative outcome": before_the_start,
+    "a negative index": lambda s: Equal(Stream(lambda i: s.drop(2 * i)[100 - i]), s.drop(100)),
+    "a cancelled pole in a mass": lambda s: Equal(stick_break(s.head * (N - 50) / (N - 50)).mass(), 1),
+    "a cancelled pole in a sum": lambda s: Equal(((N - 50) / (N - 50)).sums()[100], 100),
+    "a pole that moves": lambda s: Equal(stick_break(F(1, 2) + 0 / (N - 997 * s.head - 9)).mass(), 1),
+    "a prior that turns negative": lambda s: Equal(StickPrior(s.head * (100 - N), 100 - N).mean().mass(), 1),
+    "streams that stop": lambda s: Equal(
+        Stream(Colist.of([1]).__getitem__), Stream(lambda i: Colist.of([1])[i] + i)
+    ),
     "a pole": lambda s: Equal(s * (Stream.naturals() - 5000) / (Stream.naturals() - 5000), s),
     "a state that shrinks": lambda s: Equal(halving(F(1, 2**900)), zeros),
     "a state that leaves its interval": lambda s: Equal((s / 10**9).sums().map(lambda x: int(x >= 1)), zeros),
@@ -251,3 +269,7 @@ def test_the_symbolic_run_must_compute_what_the_numeric_one_does():
         "tested",
         "it computes something else on symbols than on numbers",
     )
+
+
+def test_a_domain_that_is_invalid_for_large_sizes_is_not_proved():
+    assert law(n=sizes(), m=lambda n: sizes(100 - n))(lambda n, m: Equal(m, m)).check().status == "error"

@@ -144,3 +144,14 @@ def test_refusals():
     refuses(TypeError, "no end", list, omega)
     refuses(TypeError, "no slices", omega.__getitem__, slice(3))
     refuses(OverflowError, "limit", geometric("2/5").truncate, 10**6)
+
+
+def test_a_mass_sees_faults_that_cancel():
+    position = Stream.naturals()
+    refuses(ZeroDivisionError, "zero", stick_break((position - 50) / (position - 50) / 2).mass)
+    refuses(
+        ZeroDivisionError, "zero", stick_break(((position - c) / (position - c) / 2).subs(c=50).drop(7)).mass
+    )
+    refuses(ValueError, "positive", StickPrior(100 - position, 100 - position).mean().mass)
+    odd_ones = Stream.periodic([0, 1]) * (50.5 - position) / (position + 99) ** 3
+    refuses(ValueError, "from 0 to 1", stick_break(odd_ones).mass)
