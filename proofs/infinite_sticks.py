@@ -64,13 +64,22 @@ def stick_breaking_is_a_homomorphism(r: Breaks) -> Claim:
     r"\mathrm{shift}\big(r|0\rangle + (1-r) \textstyle\sum_n \rho(n)|n+1\rangle\big) = (r, \rho)",
 )
 @law(omega=sticks, r=probabilities())
-def infinite_shift_is_a_bijection(omega: InfiniteDist, r: Number) -> Iterator[Claim]:
-    """Putting r in front and scaling by 1 - r undoes shift, and shift undoes that."""
+def infinite_shift_is_onto(omega: InfiniteDist, r: Number) -> Claim:
+    """Put r in front, and scale the rest by 1 - r."""
+    unshifted = InfiniteDist(lambda i: (1 - r) * omega[i - 1] if i else r)
+    return Equal(shift(unshifted), (r, omega), depth=6)
+
+
+@cite(
+    "Slides, Shift coalgebra on distributions",
+    r"\mathrm{shift}(\omega) = (r, \rho) \Rightarrow \omega(0) = r, \quad \omega(n+1) = (1-r)\, \rho(n)",
+)
+@law(omega=sticks)
+def infinite_shift_is_one_to_one(omega: InfiniteDist) -> Claim:
+    """Scaling the tail back by 1 - omega(0) restores omega. With the last law, shift is a bijection."""
     head, tail = shift(omega)
     assert tail is not None
-    yield Equal((head, (1 - head) * tail.weights), (omega[0], omega.weights.tail))
-    unshifted = InfiniteDist(lambda i: (1 - r) * omega[i - 1] if i else r)
-    yield Equal(shift(unshifted), (r, omega))
+    return Equal((head, (1 - head) * tail.weights), (omega[0], omega.weights.tail))
 
 
 @cite(

@@ -18,7 +18,10 @@ from coalg.kets.chains import MarkovChain
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
 from coalg.kets.ket import Ket
+from coalg.kets.predicate import Predicate
 from coalg.kets.text import Text
+from coalg.streams.infinite import InfiniteDist
+from coalg.streams.stream import Colist
 
 
 def printable(text: str) -> str:
@@ -58,8 +61,17 @@ def repl(
     code.interact(banner, local=namespace, exitmsg="")
 
 
-class _ExactDivision(ast.NodeTransformer):
-    """Makes `/` and `**` on integers exact, so that 1/3 + 1/7 is what it says."""
+class _Exact(ast.NodeTransformer):
+    """Makes decimals exact, and `/` and `**` on integers, so that 1/3 + 0.1 is what it says."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        if not isinstance(node.value, float):
+            return node
+        typed = (ast.get_source_segment(self.source, node) or "").replace("_", "")
+        return ast.Call(ast.Name("__exact__", ast.Load()), [ast.Constant(typed)], [])
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
@@ -70,20 +82,19 @@ class _ExactDivision(ast.NodeTransformer):
 
 
 def _divide(a: Any, b: Any) -> Any:
-    return (Rational(a) if isinstance(a, int | float) else a) / b
+    return Rational(a, b) if isinstance(a, int) and isinstance(b, int) else a / b
 
 
 def _raise(a: Any, b: Any) -> Any:
-    if not isinstance(a, int | float):
+    if not (isinstance(a, int) and isinstance(b, int)):
         return a**b
-    result = Rational(a) ** b
-    return int(result) if isinstance(a, int) and isinstance(b, int) and b >= 0 else result
+    return int(Rational(a) ** b) if b >= 0 else Rational(a) ** b
 
 
 def run(source: str) -> Any:
     """The value of the last expression in some statements."""
-    namespace = _namespace() | {"__divide__": _divide, "__raise__": _raise}
-    tree = ast.fix_missing_locations(_ExactDivision().visit(ast.parse(source.strip(), "<eval>")))
+    namespace = _namespace() | {"__exact__": Rational, "__divide__": _divide, "__raise__": _raise}
+    tree = ast.fix_missing_locations(_Exact(source.strip()).visit(ast.parse(source.strip(), "<eval>")))
     if not tree.body or not isinstance(last := tree.body.pop(), ast.Expr):
         raise InvalidValueError("eval needs an expression, such as 'binomial(3)(1/3)'")
     exec(compile(tree, "<eval>", "exec"), namespace)
@@ -102,6 +113,12 @@ class _Decimals(Text):
 def _text(x: Any, writer: Text) -> str:
     if isinstance(x, Ket):
         return writer.ket(x)
+    if isinstance(x, Predicate) and x.domain is not None:
+        return _text(x.to_dict(), writer)
+    if isinstance(x, InfiniteDist):
+        return x._preview(writer, "...")
+    if isinstance(x, Colist) and isinstance(writer, _Decimals):
+        return _text(x.take(5), writer) + (" ..." if len(x.take(6)) == 6 else "")
     if isinstance(x, Channel | MarkovChain):
         return (x if isinstance(x, Channel) else x.channel)._text(writer)
     if isinstance(x, Mapping):
@@ -126,6 +143,10 @@ def _data(x: Any, writer: Text, *, outcome: bool = False) -> Any:
     if isinstance(x, MarkovChain) or (isinstance(x, Channel) and x.domain is not None):
         inputs: Any = x.states if isinstance(x, MarkovChain) else x.domain
         return [{"input": _data(a, writer, outcome=True), "output": _data(x(a), writer)} for a in inputs]
+    if isinstance(x, InfiniteDist | Colist):
+        raise InvalidValueError("JSON cannot hold an infinite object; use .take(n)")
+    if isinstance(x, Predicate):
+        x = x.to_dict()
     if isinstance(x, Mapping):
         return [{"key": _data(k, writer), "value": _data(v, writer)} for k, v in x.items()]
     if isinstance(x, list | tuple):
@@ -146,7 +167,7 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     as_latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX.")] = False,
 ) -> None:
-    """Print one result. Here 1/3 and 2**-5 are exact."""
+    """Print one result. Here 1/3, 0.1 and 2**-5 are exact."""
     if as_latex and (as_json or as_float):
         raise InvalidValueError("--latex cannot be combined with --json or --float")
     writer = (_Decimals if as_float else Text)(complete=True)

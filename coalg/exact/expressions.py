@@ -1,12 +1,13 @@
 """To and from SymPy, which is imported on first use."""
 
+import re
 from typing import Any
 
 from coalg.exact.errors import InvalidValueError, UndecidedError, brief
 from coalg.exact.literals import from_number
 from coalg.exact.polynomial import Poly, Ring
 from coalg.exact.rational import ONE, ZERO, Rational, coprime
-from coalg.exact.symbolic import Number, Symbolic, ratio, split, symbol
+from coalg.exact.symbolic import Number, Symbolic, ratio, split, symbol, variables_in
 from coalg.exact.writing import factored
 
 
@@ -23,7 +24,12 @@ def to_sympy(x: Number) -> Any:
     x.taint("given to SymPy")
 
     def expanded(p: Poly) -> Any:
-        return sympy.Add(*(sympy.Mul(c, *(sympy.Symbol(v.name) ** e for v, e in ps)) for c, ps in p.terms()))
+        return sympy.Add(
+            *(
+                sympy.Mul(c, *((v.original or sympy.Symbol(v.name)) ** e for v, e in ps))
+                for c, ps in p.terms()
+            )
+        )
 
     content, ups, downs = factored(*split(x))
     powers = [expanded(f) ** n for f, n in ups] + [expanded(f) ** -n for f, n in downs]
@@ -33,8 +39,13 @@ def to_sympy(x: Number) -> Any:
 def to_latex(x: Any) -> str:
     """A Symbolic or a SymPy expression in LaTeX."""
     import sympy
+    from sympy.core.alphabets import greeks
 
-    return str(sympy.latex(to_sympy(x) if isinstance(x, Symbolic) else x))
+    expression = to_sympy(x) if isinstance(x, Symbolic) else x
+    # SymPy would read the "hat" of "what" as an accent.
+    usual = re.compile(rf"([^\W\d_]|{'|'.join(greeks)}|lambda)_?[0-9]*|[a-z]_[a-z]", re.IGNORECASE)
+    words = {s: str(s).replace("_", r"\_") for s in expression.free_symbols if not usual.fullmatch(str(s))}
+    return str(sympy.latex(expression, symbol_names={s: rf"\mathit{{{word}}}" for s, word in words.items()}))
 
 
 def from_sympy(expression: Any, name: str) -> Number:
@@ -42,9 +53,11 @@ def from_sympy(expression: Any, name: str) -> Number:
     if pair := from_number(expression, name):
         return coprime(*pair)
     if expression.is_Symbol:
-        return symbol(
+        made = symbol(
             f"{expression.name}_{expression.dummy_index}" if expression.is_Dummy else expression.name
         )
+        variables_in(made).pop().original = expression
+        return made
     if expression.is_Add or expression.is_Mul:
         result: Number = ZERO if expression.is_Add else ONE
         for argument in expression.args:

@@ -1,6 +1,7 @@
 """Reading a formula such as (1 - alpha)*theta**2/3, as `writing` prints it."""
 
 import re
+import unicodedata
 from typing import NoReturn
 
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
@@ -15,7 +16,8 @@ _DEEPEST = 64
 class _Formula:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tokens = ["", *reversed(_TOKEN.findall(text.translate(TYPOGRAPHY)))]
+        plain = re.sub("[⁰¹²³⁴-⁹]+", lambda raised: "**" + unicodedata.normalize("NFKC", raised[0]), text)
+        self.tokens = ["", *reversed(_TOKEN.findall(plain.translate(TYPOGRAPHY)))]
 
     def fail(self, expected: str) -> NoReturn:
         found = brief(self.tokens[-1]) if self.tokens[-1] else "the end"

@@ -1,8 +1,8 @@
 """The input rule, `exact`, and the checks built on it. Every parameter and weight passes through here."""
 
-import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ from coalg.exact.limits import check_size, current_limits
 from coalg.exact.literals import from_number, from_text
 from coalg.exact.obligations import assume_positive
 from coalg.exact.polynomial import Ratio, Ring, Variable
-from coalg.exact.rational import Rational, coprime
+from coalg.exact.rational import Rational, coprime, meant
 from coalg.exact.symbolic import Number, Symbolic, split, symbol, symbol_for, variables_in
 
 T = TypeVar("T")
@@ -98,9 +98,20 @@ def whole_or_none(x: object) -> int | None:
         x.needs_value("used as an outcome to look up")
     if isinstance(x, int):
         return int(x)
-    if isinstance(x, numbers.Number) and not isinstance(x, complex) and x == x and abs(x) != math.inf:  # type: ignore[arg-type]
-        return int(x) if x == int(x) else None  # type: ignore[call-overload]
+    if type(x).__name__ in ("bool", "fmpz") or (isinstance(x, numbers.Number) and x == x):
+        with suppress(TypeError, OverflowError, ValueError):
+            candidate = int(getattr(x, "real", x))  # type: ignore[call-overload]
+            return candidate if x == candidate else None
     return None
+
+
+def twin(x: Any) -> Any:
+    """The other way to write a number: 1/10 for 0.1, and 0.1 for 1/10. If there is none, x itself."""
+    if isinstance(x, float):
+        return x if x.is_integer() else meant(x)
+    if isinstance(x, Fraction) and 1 < x.denominator < 10**300 and abs(x) < 10**9 and meant(float(x)) == x:
+        return float(x)
+    return x
 
 
 def require_positive(x: Number, name: str, refusal: Callable[[], str], *, strictly: bool = True) -> None:
@@ -141,9 +152,9 @@ def sequence(items: Iterable[T], name: str, *, ordered: bool = True) -> tuple[T,
         check_size(name, (items.stop - items.start) // items.step)
     elif isinstance(items, Sized):
         check_size(name, len(items))
-    if hasattr(items, "tolist") and getattr(getattr(items, "dtype", None), "itemsize", 0) != 0:
-        narrow = items.dtype.kind == "f" and items.dtype.itemsize != 8  # type: ignore[attr-defined]
-        return tuple(items if narrow else items.tolist())
+    kind = getattr(getattr(items, "dtype", None), "char", "none")
+    if kind in "?bhilqBHILQdUO" and hasattr(items, "tolist"):  # NumPy's types that Python has too
+        return tuple(items.tolist())
     found = tuple(islice(items, current_limits().outcomes + 1))
     check_size(name, len(found))
     if not found and isinstance(items, Iterator):

@@ -66,13 +66,17 @@ def _amount(count: float) -> str:
 
 def check_size(what: str, outcomes: float = 1, bits: float = 0) -> None:
     """Refuse to build `outcomes` entries of `bits` bits each if that passes a limit."""
-    now = current_limits()
-    if outcomes > now.outcomes:
+    if outcomes > current_limits().outcomes:
         raise _refusal(what, f"{_amount(outcomes)} entries", "outcomes")
-    # Computing with one long number takes many times its length in scratch space.
-    if bits > now.bytes or max(outcomes, 16) * bits > 8 * now.bytes:
-        needed = max(outcomes, 16) * min(bits, 10**18) / 8
-        raise _refusal(what, f"{_amount(needed)} bytes", "bytes")
+    if bits:
+        # Computing with one long number takes many times its length in scratch space.
+        check_digits(what, max(outcomes, 16) * min(bits, 10**30))
+
+
+def check_digits(what: str, bits: float) -> None:
+    """Refuse to hold this many bits of digits in all if that passes the limit."""
+    if bits > 8 * current_limits().bytes:
+        raise _refusal(what, f"{_amount(bits / 8)} bytes", "bytes")
 
 
 def check_events(what: str, events: float) -> None:

@@ -1,5 +1,6 @@
 """The input rule for plain numbers: what a float, a text or another library's number stands for."""
 
+import math
 import numbers
 import re
 import sys
@@ -52,7 +53,8 @@ def from_text(text: str, name: str) -> Pair:
     return lowest_terms(top, bottom * (100 if parts[9] else 1))
 
 
-def _from_float(x: Any, name: str) -> Pair:
+def float_meaning(x: Any) -> Pair | None:
+    """The short decimal or simple fraction that a float stands for, if it has one."""
     digits, bound, rounded, printed = 9, 10**6, float, repr(float(x))
     numpy = sys.modules.get("numpy")
     if numpy and isinstance(x, numpy.float32 | numpy.float16):
@@ -63,16 +65,24 @@ def _from_float(x: Any, name: str) -> Pair:
         bound, printed = 0, str(x)  # wider than a float: only its own decimal can be meant
     mantissa = printed.lower().partition("e")[0]
     if not mantissa.lstrip("-")[0].isdigit():
-        raise InvalidValueError(f"{name} must be a finite number, not {printed}")
+        return None
     if len(mantissa.replace(".", "").strip("-0")) <= digits:
-        return from_text(printed, name)
+        return from_text(printed, "a float")
     if bound:
         near = Fraction(float(x)).limit_denominator(max(1, int(bound / max(1.0, abs(float(x))))))
         if abs(near.numerator) <= bound and rounded(near.numerator / near.denominator) == x:
             return near.numerator, near.denominator
+    return None
+
+
+def _from_float(x: Any, name: str) -> Pair:
+    if pair := float_meaning(x):
+        return pair
+    if not math.isfinite(x):
+        raise InvalidValueError(f"{name} must be a finite number, not {x}")
     raise InvalidValueError(
-        f"{name} is the float {printed}, which is no short decimal or simple fraction; write the number "
-        f"that you mean as text, such as '{float(x):.9g}', '{printed}' or '1/3', or as a Fraction"
+        f"{name} is the float {x}, which is no short decimal or simple fraction; write the number "
+        f"that you mean as text, such as '{float(x):.9g}', '{x}' or '1/3', or as a Fraction"
     )
 
 

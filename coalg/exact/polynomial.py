@@ -31,10 +31,12 @@ class Variable:
     of polynomials in earlier unknowns.
     """
 
-    __slots__ = ("meaning", "name", "run", "serial", "whole")
+    __slots__ = ("meaning", "name", "original", "run", "serial", "whole")
 
     def __init__(self, name: str, run: Run | None = None, meaning: Ratio | None = None) -> None:
         self.name, self.run, self.meaning, self.serial = name, run, meaning, next(_serials)
+        self.original: Any = None
+        """The SymPy symbol, with its assumptions, that it was last made from."""
         self.whole = False
         """Whether it takes whole values only."""
 

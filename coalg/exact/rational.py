@@ -11,7 +11,7 @@ from typing import Any
 from coalg.exact import digits
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
 from coalg.exact.integers import LARGE, lowest_terms, power, product
-from coalg.exact.literals import from_number, from_text
+from coalg.exact.literals import float_meaning, from_number, from_text
 
 _Arithmetic = Callable[[int, int, int, int], Any]
 _Operator = Callable[["Rational", Any], "Rational"]
@@ -87,15 +87,26 @@ def _power(a: int, b: int, c: int, d: int) -> Any:
     return coprime(root.p, root.q) if root.is_Rational else root
 
 
+def meant(x: Any) -> Any:
+    """A float as the number that it stands for, if it has one; anything else as it is."""
+    pair = float_meaning(x) if isinstance(x, float) else None
+    return coprime(*pair) if pair else x
+
+
+def _operand(y: Any) -> tuple[int, int] | None:
+    # An mpmath number is a rounded result, so arithmetic with it is left to mpmath.
+    return None if hasattr(y, "_mpf_") else from_number(y)
+
+
 def _operators(compute: _Arithmetic) -> tuple[_Operator, _Operator]:
     def forward(x: Rational, y: Any) -> Any:
         if type(y) is Rational:
             return compute(x._numerator, x._denominator, y._numerator, y._denominator)
-        pair = (y, 1) if type(y) is int else from_number(y)
+        pair = (y, 1) if type(y) is int else _operand(y)
         return NotImplemented if pair is None else compute(x._numerator, x._denominator, *pair)
 
     def reverse(x: Rational, y: Any) -> Any:
-        pair = (y, 1) if type(y) is int else from_number(y)
+        pair = (y, 1) if type(y) is int else _operand(y)
         return NotImplemented if pair is None else compute(*pair, x._numerator, x._denominator)
 
     return forward, reverse
@@ -109,7 +120,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any]
             return compare(x._numerator, y * x._denominator)
         if type(y) is Rational:
             return compare(x._numerator * y._denominator, y._numerator * x._denominator)
-        return inherited(x, y)  # type: ignore[no-any-return]
+        return inherited(x, meant(y))  # type: ignore[no-any-return]
 
     return method
 
@@ -117,7 +128,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any]
 class Rational(Fraction):
     """A `Fraction` that stays exact under arithmetic and prints as 1/60 at any length.
 
-    A float in its arithmetic goes through the input rule, so 0.1 means one tenth. Comparisons and
+    A float in its arithmetic or order goes through the input rule, so 0.1 means one tenth. `==` and
     `hash` are Fraction's. A root that is not rational is a SymPy expression.
 
     >>> Rational(1, 3) + 0.1, f"{Rational(2, 3):.1%}", Rational(4, 9) ** 0.5
@@ -211,6 +222,11 @@ class Rational(Fraction):
 
     def _repr_latex_(self) -> str:
         return f"${self._latex(digits.abbreviated)}$"
+
+    def _mpmath_(self, precision: int, rounding: str) -> Any:
+        from mpmath import libmp, mp
+
+        return mp.make_mpf(libmp.from_rational(self._numerator, self._denominator, precision, rounding))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return coprime, (self._numerator, self._denominator)

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from typing import TypeGuard
+from itertools import islice
+from typing import TypeGuard, TypeVar
 
 from coalg.exact import integers
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_digits, check_size
 from coalg.exact.polynomial import Poly, Ratio, Ring
-from coalg.exact.rational import ONE, ZERO
+from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Number, divided, gcd, ratio, split
+
+T = TypeVar("T")
 
 
 def all_integers(values: Iterable[Ring]) -> TypeGuard[Sequence[int]]:
@@ -87,3 +90,21 @@ def sum_of(values: Sequence[Number]) -> Number:
     if len(values) <= 8:
         return sum(values, ZERO)
     return sum_of(values[: len(values) // 2]) + sum_of(values[len(values) // 2 :])
+
+
+def bits_of(x: object) -> int:
+    """The length of an int or a Rational; 0 for anything else."""
+    if type(x) is Rational:
+        return x._numerator.bit_length() + x._denominator.bit_length()
+    return x.bit_length() if type(x) is int else 0
+
+
+def within_limits(what: str, values: Iterable[T]) -> list[T]:
+    """The values as a list, refused as soon as a sample shows that their digits pass the limit."""
+    found: list[T] = []
+    rest, bits = iter(values), 0
+    while block := list(islice(rest, 128)):
+        found += block
+        bits += len(block) * bits_of(block[-1])
+        check_digits(what, bits)
+    return found

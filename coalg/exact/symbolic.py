@@ -14,7 +14,7 @@ from coalg.exact.limits import check_size
 from coalg.exact.literals import from_number
 from coalg.exact.obligations import Doubt, Run, assume_nonzero, opaque, run_of, sign_of
 from coalg.exact.polynomial import Poly, Ratio, Ring, Variable, named_variable, substitute, variables_of
-from coalg.exact.rational import Rational, coprime
+from coalg.exact.rational import Rational, coprime, meant
 from coalg.exact.writing import write
 
 Number: TypeAlias = "Rational | Symbolic"
@@ -114,7 +114,7 @@ def _operators(compute: Callable[[Ring, Ring, Ring, Ring], Number]) -> tuple[_Op
 
 def _comparison(direction: int, *, strictly: bool) -> Callable[[Symbolic, Any], bool]:
     def compare(x: Symbolic, y: Any) -> bool:
-        top, bottom = x._minus(y) or x.needs_value("compared")
+        top, bottom = x._minus(meant(y)) or x.needs_value("compared")
         found = sign_of(top, bottom)
         if found and found.direction == direction and (found.strict or not strictly):
             return True
@@ -322,4 +322,6 @@ def symbols(names: str) -> Any:
             found += [symbol(f"{span[1]}{i}") for i in numbers]
         else:
             found.append(symbol(word))
+    for variable in variables_in(*found):
+        variable.original = None
     return found[0] if len(found) == 1 and not re.search("[:,]", names) else tuple(found)

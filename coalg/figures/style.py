@@ -80,8 +80,9 @@ def labelled_axes(
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[:].set_linewidth(0.6)
     ax.tick_params(width=0.6, labelsize=9)
-    ax.set_xlabel(xlabel, parse_math=False)
-    ax.set_ylabel(ylabel, parse_math=False)
+    # Escaped, as parse_math=False would stay on the axis and spoil a label in mathematics set later.
+    ax.set_xlabel(xlabel.replace("$", r"\$"))
+    ax.set_ylabel(ylabel.replace("$", r"\$"))
     return ax
 
 

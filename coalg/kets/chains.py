@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from coalg.exact import linear, ring
 from coalg.exact.errors import InvalidValueError, brief
@@ -17,16 +17,17 @@ from coalg.exact.symbolic import Number, evaluate, ratio, split
 from coalg.kets import graph
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, as_dist, dirac, mixed, normalised
-from coalg.kets.ket import unhashable
+from coalg.kets.ket import HoldsSymbols, unhashable
 from coalg.kets.latex import Latex, Mathematical
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
 from coalg.kets.predicate import PredicateLike, truths
+from coalg.kets.replacing import Values
 
 S = TypeVar("S")
 
 
-class MarkovChain(Mathematical, Generic[S]):
+class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
     """A channel from a finite set of states to itself.
 
     Give a mapping or a finite channel; or a function with some `states`, and all that they reach is added.
@@ -36,17 +37,20 @@ class MarkovChain(Mathematical, Generic[S]):
     (1/3|rain> + 2/3|sun>, 4)
     """
 
+    channel: Channel[S, S]
+    states: tuple[S, ...]
+
     def __init__(
         self, step: Mapping[S, Any] | Callable[[S], Dist[S]], states: Iterable[S] | None = None
     ) -> None:
         source: Channel[S, S] = Channel(step)
-        rows = dict((source if states is None else Channel(source, states)).rows)
+        rows = dict((source if states is None else Channel(source, states))._rows)
         queue, entries = list(rows), 0
         for x in queue:
             entries += len(targets := rows[x]._table()[0])
             for y in targets:
                 if y not in rows:
-                    if source._function is None and y not in source.rows:
+                    if source._function is None and y not in source._rows:
                         raise InvalidValueError(
                             f"the chain moves from {brief(x)} to {brief(y)}, which has no row"
                         )
@@ -56,8 +60,7 @@ class MarkovChain(Mathematical, Generic[S]):
         if states is not None:
             for row in rows.values():
                 row._support()  # which states there are depends on it
-        self.channel: Channel[S, S] = Channel(rows)
-        self.states: tuple[S, ...] = tuple(ordered(rows))
+        self.__dict__.update(channel=Channel(rows), states=tuple(ordered(rows)))
 
     @cached_property
     def _place(self) -> dict[S, int]:
@@ -246,8 +249,11 @@ class MarkovChain(Mathematical, Generic[S]):
         found = linear.eigenvalues(self._rows, self._totals)
         return {x: found[x] for x in ordered(found)}
 
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> MarkovChain[S]:
-        return MarkovChain(self.channel.subs(values, **named))
+    def _replaced(self, values: Values) -> MarkovChain[S]:
+        return MarkovChain(self.channel._replaced(values))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a MarkovChain cannot be changed; make a new one")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, MarkovChain) and self.channel == other.channel

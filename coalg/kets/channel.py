@@ -18,16 +18,18 @@ from typing import Any, Generic, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.inputs import function
+from coalg.exact.inputs import function, twin
 from coalg.exact.kernels import IntegerMatrix
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
 from coalg.exact.symbolic import Number, divided, ratio
+from coalg.kets.call import Call
 from coalg.kets.dist import Dist, as_dist, checked, dirac, from_table, mixed, normalised, trimmed
-from coalg.kets.ket import Gap, distinct, elided, pair, unhashable
+from coalg.kets.ket import Gap, HoldsSymbols, distinct, elided, pair, unhashable
 from coalg.kets.latex import Latex, Mathematical, escaped
 from coalg.kets.order import ordered
 from coalg.kets.predicate import Predicate, PredicateLike, truths
+from coalg.kets.replacing import Values, replaced
 from coalg.kets.table import without_zeros
 from coalg.kets.text import SHOWN, Text
 
@@ -36,26 +38,7 @@ B = TypeVar("B")
 C = TypeVar("C")
 
 
-class Call:
-    """A function with its first arguments filled in. Unlike a closure, it pickles and compares by value."""
-
-    def __init__(self, name: str, function: Callable[..., Any], arguments: tuple[Any, ...] = ()) -> None:
-        self.name, self.function, self.arguments = name, function, arguments
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Call) and (self.function, self.arguments) == (
-            other.function,
-            other.arguments,
-        )
-
-    def __hash__(self) -> int:
-        return hash((self.function, self.arguments))
-
-    def __call__(self, *rest: Any) -> Any:
-        return self.function(*self.arguments, *rest)
-
-
-class Channel(Mathematical, Generic[A, B]):
+class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     """A channel, from a mapping of inputs to distributions or from a function that returns them.
 
     One with a finite `domain` (a mapping's is its keys) compares by its rows. Any other equals only
@@ -72,13 +55,18 @@ class Channel(Mathematical, Generic[A, B]):
         if isinstance(rows, Mapping):
             if not rows:
                 raise InvalidValueError("a channel needs at least one row")
-            self.rows = {
+            self._rows = {
                 x: r if type(r) is Dist else as_dist(r, f"the row at {brief(x)}") for x, r in rows.items()
             }
         elif isinstance(rows, Channel):
             self.__dict__.update(rows.__dict__)
+        elif callable(rows):
+            self._function = rows
         else:
-            self._function = function(rows, "a channel that is not a mapping")
+            raise InvalidTypeError(
+                f"a channel is a mapping or a function, not {brief(rows)}; "
+                "for a matrix pass {i: dict(enumerate(row)) for i, row in enumerate(matrix)}"
+            )
         if domain is not None:
             self.__dict__ = Channel({x: self(x) for x in distinct(domain, "the domain")}).__dict__
 
@@ -89,8 +77,7 @@ class Channel(Mathematical, Generic[A, B]):
         return Channel(Call(f"Channel.deterministic({name})", _certain, (f,)))
 
     @cached_property
-    def rows(self) -> Mapping[A, Dist[B]]:
-        """The distribution at each input of a finite domain."""
+    def _rows(self) -> dict[A, Dist[B]]:
         if self._inputs is None:
             raise InvalidValueError(
                 f"{self!r} has no finite domain; give it one with Channel(channel, domain)"
@@ -100,7 +87,7 @@ class Channel(Mathematical, Generic[A, B]):
     @property
     def domain(self) -> tuple[A, ...] | None:
         """The inputs in order, or None for a function that takes any."""
-        return tuple(ordered(self.rows)) if self._finite else None
+        return tuple(ordered(self._rows)) if self._finite else None
 
     @property
     def _finite(self) -> bool:
@@ -110,29 +97,29 @@ class Channel(Mathematical, Generic[A, B]):
         if self._function is not None:
             return checked(self._function(x), x)
         try:
-            return self.rows[x]
+            return self._rows.get(x) or self._rows[twin(x)]
         except (KeyError, TypeError):
             refusal = InvalidValueError(
-                f"the channel has no row for {brief(x)}, only {brief(ordered(self.rows))}"
+                f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
             )
             raise unhashable([x]) or refusal from None
 
     @cached_property
     def _scaled(self) -> tuple[dict[A, tuple[dict[B, Ring], Ring]], Ring]:
         """Each row's weights with the factor that brings it to a common total, and that total."""
-        tables = {x: row._table() for x, row in self.rows.items()}
+        tables = {x: row._table() for x, row in self._rows.items()}
         common = ring.lcm([total for _, total in tables.values()])
         check_size("this channel", len(tables), common.bit_length())
         return {x: (weights, divided(common, total)) for x, (weights, total) in tables.items()}, common
 
     @cached_property
     def _outputs(self) -> list[B]:
-        return list({y: None for row in self.rows.values() for y in row._support()[0]})
+        return list({y: None for row in self._rows.values() for y in row._support()[0]})
 
     @cached_property
     def _matrix(self) -> IntegerMatrix | None:
         """The rows for FLINT, if they are integers and dense enough to gain."""
-        rows = [row._table() for row in self.rows.values()]
+        rows = [row._table() for row in self._rows.values()]
         if not all(isinstance(total, int) and ring.all_integers(weights.values()) for weights, total in rows):
             return None
         if 16 * sum(len(weights) for weights, _ in rows) < len(rows) * len(self._outputs):
@@ -144,7 +131,9 @@ class Channel(Mathematical, Generic[A, B]):
             weights, total = omega._support()
             return mixed(weights.values(), total, (self(x)._table() for x in weights))
         weights, total = omega._table()
-        large = len(weights) > 24 and 2 * len(weights) > len(self.rows) and weights.keys() <= self.rows.keys()
+        large = (
+            len(weights) > 24 and 2 * len(weights) > len(self._rows) and weights.keys() <= self._rows.keys()
+        )
         if large and self._matrix and isinstance(total, int) and ring.all_integers(weights.values()):
             scaled, common = self._scaled
             check_size("this push", len(self._outputs), total.bit_length() + common.bit_length())
@@ -164,24 +153,20 @@ class Channel(Mathematical, Generic[A, B]):
 
     def __lshift__(self, p: PredicateLike[B]) -> Predicate[A]:
         if not self._finite:
-            evidence = Predicate(p)
-            return Predicate(lambda x: self(x).prob(evidence))
+            return Predicate(Call("", _validity, (self, Predicate(p))))
         values, scale = truths(p, dict.fromkeys(self._outputs))
-        value_at = dict(zip(self._outputs, values, strict=True)).__getitem__
-
-        def validity(x: A) -> Number:
-            weights, total = self(x)._table()
-            return ratio(sum(map(mul, weights.values(), map(value_at, weights))), total * scale)
-
-        return Predicate(validity, self.rows)
+        table = dict(zip(self._outputs, values, strict=True))
+        return Predicate(Call("", _tabled_validity, (self, table, scale)), self._rows)
 
     def __mul__(self, first: Callable[[C], Dist[A]]) -> Channel[C, B]:
         if isinstance(first, Dist):
             raise InvalidTypeError("* composes channels; to push a distribution write channel >> dist")
         before: Channel[C, A] = Channel(first)
         if before._finite:
-            return Channel({x: self._push(row) for x, row in before.rows.items()})
-        return Channel(Call(f"{self._name} * {before._name}", _composed, (self, before)))
+            return Channel({x: self._push(row) for x, row in before._rows.items()})
+        return Channel(
+            Call(f"{self._name} * {before._name}", _composed, ((*_stages(before), *_stages(self)),))
+        )
 
     def __rmul__(self, second: Callable[[B], Dist[C]]) -> Channel[A, C]:
         return Channel(second) * self
@@ -217,22 +202,21 @@ class Channel(Mathematical, Generic[A, B]):
         inverse._inputs = Call("", _observations, (self, prior))
         return inverse
 
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Channel[A, B]:
-        """Replace symbols in every row."""
+    def _replaced(self, values: Values) -> Channel[A, B]:
         if self._finite:
-            return Channel({x: row.subs(values, **named) for x, row in self.rows.items()})
-        return Channel(lambda x: self(x).subs(values, **named))
+            return Channel(replaced(self._rows, values))
+        return Channel(Call(f"{self._name}.subs(...)", _replaced_row, (self, values)))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Channel) or self._finite != other._finite:
             return False
-        return self.rows == other.rows if self._finite else self._function == other._function
+        return self._rows == other._rows if self._finite else self._function == other._function
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.rows.items()) if self._finite else self._function)
+        return hash(frozenset(self._rows.items()) if self._finite else self._function)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in self.__dict__.items() if k in ("_function", "_inputs", "rows")}
+        return {k: v for k, v in self.__dict__.items() if k in ("_function", "_inputs", "_rows")}
 
     @property
     def _name(self) -> str:
@@ -243,9 +227,9 @@ class Channel(Mathematical, Generic[A, B]):
         )
 
     def _lines(self, writer: Text) -> list[tuple[str, str]]:
-        inputs = ordered(self.rows)
+        inputs = ordered(self._rows)
         return [
-            (writer.remark(x), "") if type(x) is Gap else (writer.outcome(x), writer.ket(self.rows[x]))
+            (writer.remark(x), "") if type(x) is Gap else (writer.outcome(x), writer.ket(self._rows[x]))
             for x in (inputs if writer.complete else elided(inputs, SHOWN))
         ]
 
@@ -271,8 +255,30 @@ def _certain(f: Callable[[A], B], x: A) -> Dist[B]:
     return dirac(f(x))
 
 
-def _composed(second: Channel[B, C], first: Channel[A, B], x: A) -> Dist[C]:
-    return second._push(first(x))
+def _replaced_row(channel: Channel[A, B], values: Values, x: A) -> Any:
+    return replaced(channel(x), values)
+
+
+def _validity(channel: Channel[A, B], p: Predicate[B], x: A) -> Number:
+    return channel(x).prob(p)
+
+
+def _tabled_validity(channel: Channel[A, B], values: dict[B, Ring], scale: Ring, x: A) -> Number:
+    weights, total = channel(x)._table()
+    return ratio(sum(map(mul, weights.values(), map(values.__getitem__, weights))), total * scale)
+
+
+def _stages(channel: Channel[Any, Any]) -> tuple[Channel[Any, Any], ...]:
+    """The channels that one is composed of, so that a long composition does not nest."""
+    call = channel._function
+    return call.arguments[0] if isinstance(call, Call) and call.function is _composed else (channel,)
+
+
+def _composed(stages: tuple[Channel[Any, Any], ...], x: Any) -> Dist[Any]:
+    state = stages[0](x)
+    for stage in stages[1:]:
+        state = stage._push(state)
+    return state
 
 
 def _parallel(left: Channel[Any, Any], right: Channel[Any, Any], both: Any) -> Dist[Any]:
@@ -281,8 +287,8 @@ def _parallel(left: Channel[Any, Any], right: Channel[Any, Any], both: Any) -> D
 
 
 def _pairs(left: Channel[A, Any], right: Channel[B, Any]) -> list[tuple[A, B]]:
-    check_size("this tensor", len(left.rows) * len(right.rows))
-    return [(x, y) for x in left.rows for y in right.rows]
+    check_size("this tensor", len(left._rows) * len(right._rows))
+    return [(x, y) for x in left._rows for y in right._rows]
 
 
 def _observations(channel: Channel[A, B], prior: Dist[A]) -> Iterable[B]:
@@ -293,7 +299,12 @@ def _posterior(channel: Channel[A, B], prior: Dist[A], y: B) -> Dist[A]:
     """prior(x) channel(x)(y), normalised."""
     weights, _ = prior._support()
     joint: dict[A, Ring]
-    if channel._function is None and weights.keys() <= channel.rows.keys() and not unhashable([y]):
+    if (
+        channel._function is None
+        and weights.keys() <= channel._rows.keys()
+        and not unhashable([y])
+        and twin(y) is y
+    ):
         scaled, _ = channel._scaled
         joint = {x: w * row[0][y] * row[1] for x, w in weights.items() if y in (row := scaled[x])[0]}
     else:

@@ -13,14 +13,14 @@ from typing import Any, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.inputs import function, positive, probability, substitution, whole
+from coalg.exact.inputs import function, positive, probability, whole
 from coalg.exact.limits import check_size
 from coalg.exact.obligations import Run, assume_nonzero
 from coalg.exact.polynomial import Ring
-from coalg.exact.symbolic import Symbolic, divided, evaluate, gcd, ratio, split
-from coalg.kets.ket import distinct, pair, tally, terms_of
+from coalg.exact.symbolic import divided, gcd, ratio, split
+from coalg.kets.ket import distinct, is_labelled, pair, tally, terms_of
 from coalg.kets.multiset import Multiset
-from coalg.kets.predicate import PredicateLike, truths
+from coalg.kets.predicate import PredicateLike
 from coalg.kets.questions import Questions
 from coalg.kets.table import ClosedForm, Weights, without_zeros
 
@@ -95,7 +95,7 @@ class Dist(Questions[K]):
     def given(self, p: PredicateLike[K]) -> Dist[K]:
         """Condition on an event or a soft predicate."""
         weights, _ = self._support()
-        values, _ = truths(p, weights)
+        values, _ = self._truths(p)
         return normalised(
             {x: w * v for (x, w), v in zip(weights.items(), values, strict=True) if v},
             lambda: ZeroDivisorError("cannot condition on a predicate whose probability is 0"),
@@ -147,24 +147,6 @@ class Dist(Questions[K]):
         from coalg.kets.sums import iid_sum
 
         return iid_sum(self, whole(n, "the number of copies"))
-
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Dist[Any]:
-        """Replace symbols, in outcomes too. Values that do not give a distribution are refused."""
-        replaced = substitution(values, named)
-
-        def inside(x: Any) -> Any:
-            if isinstance(x, Symbolic):
-                return evaluate(x, replaced)
-            if isinstance(x, Dist):
-                weights, total = x._table()
-                chances = [evaluate(ratio(w, total), replaced) for w in weights.values()]
-                kept = [(y, p) for y, p in zip(weights, chances, strict=True) if split(p)[0]]
-                return Dist._read([inside(y) for y, _ in kept], [p for _, p in kept])
-            if type(x) is tuple:
-                return tuple(map(inside, x))
-            return x.map(inside) if isinstance(x, Multiset) else x
-
-        return inside(self)  # type: ignore[no-any-return]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (from_form, (self._form,)) if self._form else (from_table, self._table())
@@ -253,7 +235,11 @@ def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[tuple[Weights, 
 def as_dist(x: Any, name: str) -> Dist[Any]:
     if type(x) is Dist:
         return x
-    if isinstance(x, Multiset) or not isinstance(x, str | Mapping) or (isinstance(x, str) and "|" not in x):
+    if (
+        isinstance(x, Multiset)
+        or not (isinstance(x, str) or is_labelled(x))
+        or (isinstance(x, str) and "|" not in x)
+    ):
         remedy = "; flrn turns a multiset into one" if isinstance(x, Multiset) else ""
         raise InvalidTypeError(f"{name} must be a Dist, not {brief(x)}{remedy}")
     return Dist(x)

@@ -2,15 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from itertools import repeat
-from typing import Any, ClassVar, TypeVar
+from fractions import Fraction
+from itertools import chain, repeat
+from numbers import Number
+from numbers import Rational as Exact
+from typing import Any, ClassVar, Self, TypeVar
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import sequence
+from coalg.exact.inputs import sequence, substitution
+from coalg.exact.rational import Rational
 
 K = TypeVar("K")
 V = TypeVar("V")
 
+_PLAIN = {int, str, bool, Rational}
 DEEPEST = 64
 """How far tuples and kets may be nested in ket text."""
 
@@ -18,7 +23,19 @@ Term = tuple[Any, Any]
 """An outcome and its coefficient."""
 
 
-class Ket(Mapping[K, V]):
+class HoldsSymbols:
+    """A value in which symbols can be replaced. `replacing` knows kets; any other defines `_replaced`."""
+
+    __slots__ = ()
+
+    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
+        """Replace symbols, given by name or as keys. Values that make it invalid are refused."""
+        from coalg.kets.replacing import replaced
+
+        return replaced(self, substitution(values, named))  # type: ignore[no-any-return]
+
+
+class Ket(HoldsSymbols, Mapping[K, V]):
     """A formal sum, as a mapping from outcomes to coefficients."""
 
     __slots__ = ()
@@ -85,14 +102,41 @@ def tally(outcomes: Iterable[K], amounts: Iterable[Any]) -> dict[K, Any]:
                 table[x] = amount
     except TypeError as error:
         raise unhashable([x]) or error from None
-    return without_nan(table)
+    return checked_outcomes(table)
 
 
-def without_nan(table: dict[K, V]) -> dict[K, V]:
-    for kind in set(map(type, table)):
-        if (issubclass(kind, float) or kind.__name__.startswith("float")) and any(x != x for x in table):
-            raise InvalidValueError("NaN cannot be an outcome, as it is not equal to itself")
-    return table
+def checked_outcomes(table: dict[K, Any]) -> dict[K, Any]:
+    """The table, with no NaN among its outcomes, and other libraries' exact numbers as Python's."""
+    kinds = set(map(type, table))
+    if kinds <= _PLAIN:
+        return table
+    level: Iterable[Any] = table
+    inner = kinds
+    while not inner <= _PLAIN:
+        if any(issubclass(kind, Number) and not issubclass(kind, Exact) for kind in inner) and any(
+            isinstance(x, Number) and x != x for x in level
+        ):
+            raise InvalidValueError("NaN cannot be in an outcome, as it is not equal to itself")
+        level = list(
+            chain.from_iterable(level if inner == {tuple} else (x for x in level if isinstance(x, tuple)))
+        )
+        inner = set(map(type, level))
+    foreign = {
+        k
+        for k in kinds
+        if (issubclass(k, Exact) and not issubclass(k, int | Fraction)) or k.__name__ in ("fmpz", "fmpq")
+    }
+    return tally([_own(x) if type(x) in foreign else x for x in table], table.values()) if foreign else table
+
+
+def _own(x: object) -> Any:
+    value = Rational(x)
+    return value.numerator if value.denominator == 1 else value
+
+
+def is_labelled(x: object) -> bool:
+    """Whether x pairs labels with values: a mapping, or a pandas Series."""
+    return hasattr(x, "items") and getattr(x, "ndim", 1) == 1 and not isinstance(x, type)
 
 
 def distinct(outcomes: Iterable[K], name: str) -> dict[K, int]:
@@ -115,13 +159,13 @@ def pair(x: Any) -> tuple[Any, Any]:
     return x
 
 
-def terms_of(source: object, what: str, example: str) -> tuple[list[Any], list[Any]]:
+def terms_of(source: Any, what: str, example: str) -> tuple[list[Any], list[Any]]:
     """The outcomes and coefficients in ket text, a mapping or a pandas Series."""
     if isinstance(source, str):
         from coalg.kets.parser import parse
 
         terms = parse(source)
-    elif hasattr(source, "items") and getattr(source, "ndim", 1) == 1 and not isinstance(source, type):
+    elif is_labelled(source):
         terms = list(source.items())
     else:
         raise InvalidTypeError(f"{what} takes ket text or a mapping, not {brief(source)}; {example}")

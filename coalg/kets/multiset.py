@@ -15,7 +15,7 @@ from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import function, sequence, whole
 from coalg.exact.integers import arrangements
 from coalg.exact.limits import check_size
-from coalg.kets.ket import Gap, Ket, Term, elided, tally, terms_of, unhashable, without_nan
+from coalg.kets.ket import Gap, Ket, Term, checked_outcomes, elided, tally, terms_of, unhashable
 from coalg.kets.order import ordered, sort_key
 
 K = TypeVar("K")
@@ -63,7 +63,7 @@ class Multiset(Ket[K, int]):
             counts = Counter(listed)
         except TypeError as error:
             raise unhashable(listed) or error from None
-        return from_pairs(tuple(without_nan(counts).items()))
+        return from_pairs(tuple(checked_outcomes(counts).items()))
 
     def _counts(self) -> dict[K, int]:
         if len(self._pairs) <= 8:

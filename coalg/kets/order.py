@@ -4,6 +4,7 @@ import numbers
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
+from fractions import Fraction
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from coalg.exact.rational import Rational
 from coalg.kets.ket import Ket
 
 K = TypeVar("K")
-_PLAIN = {int, str, bool, Rational, float}
+_PLAIN = {int, str, bool, Rational}
 
 
 class _Foreign:
@@ -43,7 +44,7 @@ def sort_key(x: Any) -> tuple[Any, ...]:
     if x is None:
         return (0,)
     if isinstance(x, numbers.Rational) or (isinstance(x, Decimal) and x.is_finite()):
-        return 1, Rational(x)
+        return 1, Fraction(Rational(x))  # a Fraction tells 1/10 from 0.1
     if isinstance(x, numbers.Real | Decimal) or type(x).__name__ == "bool":
         return 1, float(x)
     if isinstance(x, frozenset):
@@ -59,7 +60,11 @@ def ordered(outcomes: Iterable[K]) -> list[K]:
     """
     listed: list[Any] = list(outcomes)
     kinds = set(map(type, listed))
-    if kinds <= _PLAIN or (kinds == {tuple} and set(map(type, chain.from_iterable(listed))) <= _PLAIN):
+    if (
+        kinds <= _PLAIN
+        or kinds <= {int, float}
+        or (kinds == {tuple} and set(map(type, chain.from_iterable(listed))) <= _PLAIN)
+    ):
         with suppress(TypeError):
             return sorted(listed)
     if len(kinds) == 1 and hasattr(listed[0], "_sorted"):

@@ -27,7 +27,7 @@ _PLAIN_TERM = re.compile(
 )
 _BARE_KET = re.compile(rf"[0-9./\s]*[{_BARS}]")
 _FORMULA = re.compile(rf"[^{_BARS}{_ANGLES},\]}}]*")
-_FRACTION = re.compile(r"[-+]?\s*[0-9]+(\s*/\s*[0-9]+)?")
+_FRACTION = re.compile(r"[-+]?\s*[0-9]+(\s*/\s*[0-9]+)?|[¼-¾⅐-⅞]")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"} | {c: c for c in "\\'\""}

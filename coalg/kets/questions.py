@@ -12,11 +12,12 @@ from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.expressions import is_sympy, simplest, to_sympy
 from coalg.exact.inputs import exact, probability, rational, whole
+from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Number, ratio, split
 from coalg.kets import information
-from coalg.kets.ket import pair
+from coalg.kets.ket import distinct, pair
 from coalg.kets.order import ordered
 from coalg.kets.predicate import PredicateLike, as_function, check_labels, truths
 from coalg.kets.table import Table
@@ -43,16 +44,26 @@ class Questions(Table[K]):
 
     def prob(self, p: PredicateLike[K]) -> Number:
         """The probability of an event, or the validity of a soft predicate."""
-        if self._stored is None and isinstance(p, set | frozenset):
-            return ring.sum_of([self[x] for x in p])
+        if self._form and isinstance(p, set | frozenset | list):
+            return ring.sum_of([self[x] for x in distinct(p, "an event")])
         weights, total = self._support()
-        values, scale = truths(p, weights)
+        values, scale = self._truths(p)
         return ratio(sum(map(mul, weights.values(), values)), total * scale)
+
+    def _truths(self, p: PredicateLike[K]) -> tuple[list[Ring], Ring]:
+        if self._form and isinstance(p, set | frozenset | list | dict):
+            for x in p:
+                self[x]  # a closed form refuses a key of the wrong form
+        return truths(p, self._support()[0])
 
     def _observe(self, f: Observable[K] | None) -> list[Any]:
         outcomes = self._support()[0]
         check_labels(f, outcomes)
-        values = list(outcomes if f is None else map(as_function(f, "an observable"), outcomes))
+        values = (
+            list(outcomes)
+            if f is None
+            else ring.within_limits("these values", map(as_function(f, "an observable"), outcomes))
+        )
         if set(map(type, values)) == {int}:
             return values
         return [numeric(x, "an outcome" if f is None else "the function's value") for x in values]
@@ -86,6 +97,7 @@ class Questions(Table[K]):
         if central:
             mean = self._average(values)
             values = [x - mean for x in values]
+        check_size("this moment", len(values), k * max(0, max(map(ring.bits_of, values)) - 2))
         return self._average([ring.power(x, k) for x in values])
 
     def _covariance(self, xs: list[Any], ys: list[Any]) -> Any:

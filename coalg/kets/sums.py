@@ -64,12 +64,16 @@ def iid_sum(omega: Dist[Any], n: int) -> Dist[Any]:
     weights, total, kind = _summands(omega)
     if kind in (tuple, str):
         check_size("this sum", n * max(map(len, weights)))
+    if n == 1:
+        return omega
     if n == 0 or len(weights) == 1:
         return dirac(next(iter(weights)) * n)
     result = _on_lattice([(weights, n)])
     if result is None:
         free = len(weights) ** min(n, 64) if kind in (tuple, str) else n * (len(weights) - 1) + 1
         check_size("this sum", free, n * total.bit_length())
+        if not ring.all_integers(weights.values()):
+            check_size("this symbolic sum", free * n, n)
         if kind is Multiset and all(x.size == 1 for x in weights):
             check_size("this sum", capped_choose(n + len(weights) - 1, n))
         result = weights

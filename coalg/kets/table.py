@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, TooLargeError
-from coalg.exact.inputs import sequence
+from coalg.exact.inputs import sequence, twin
 from coalg.exact.integers import all_lowest_terms
 from coalg.exact.limits import current_limits, limits
 from coalg.exact.obligations import Run, assume_nonzero, is_never_zero, opaque
@@ -105,7 +105,10 @@ class Table(Ket[K, Number]):
                 return ratio(weight, self._stored[1])
         except TypeError as error:
             raise unhashable([x]) or error from None
-        return ZERO if self._form is None else self._form.chance(x)
+        if self._form is not None:
+            return self._form.chance(x)
+        weights, total = self._table()
+        return ratio(weight, total) if (weight := weights.get(twin(x))) else ZERO
 
     def __contains__(self, x: Any) -> bool:
         if self._stored is not None and not Run.active and not unhashable([x]) and x in self._stored[0]:
@@ -166,12 +169,16 @@ class Table(Ket[K, Number]):
         weights, total = self._integers("an array of floats")
         return numpy.array([weights[x] / total for x in self])
 
+    def to_pandas(self) -> Any:
+        """A pandas Series of the exact probabilities, with tuples kept whole as its labels."""
+        import pandas
+
+        return pandas.Series(list(self.values()), pandas.Index(list(self), dtype=object, tupleize_cols=False))
+
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         """The probabilities of 0..n-1. Any other outcomes would be matched by position, unseen."""
         if list(self) != list(range(len(self))):
-            raise InvalidTypeError(
-                "an array would lose the outcomes; use .to_numpy(), or pandas.Series(dist)"
-            )
+            raise InvalidTypeError("an array would lose the outcomes; use .to_numpy(), or .to_pandas()")
         return self.to_numpy().astype(dtype or float)
 
     __array_ufunc__ = None

@@ -120,7 +120,9 @@ class _Induction:
                 self.fail("a fold is made anew at each position")
             if machine not in self.templates:
                 self.run.doubts.append(Doubt("opaque", "a state has no pattern"))
-                self.templates[machine] = Template(machine, self.run, self.n, self.start, self.stride)
+                self.templates[machine] = Template(
+                    machine, f"state{len(self.templates)}", self.run, self.n, self.start, self.stride
+                )
                 self.run.doubts.pop()
             self.states[machine] = [self.templates[machine].rebuild(iter(self.expected(machine)))]
         states = self.states[machine]

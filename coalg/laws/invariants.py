@@ -57,9 +57,9 @@ def flattened(state: Any, leaves: list[Any]) -> tuple[Any, Rebuild]:
 class Unknown:
     """A number in a state that follows no simple pattern. It is guessed to stay in an open interval."""
 
-    def __init__(self, run: Run, samples: tuple[Number, Number, Number]) -> None:
+    def __init__(self, run: Run, name: str, samples: tuple[Number, Number, Number]) -> None:
         self.run, self.samples, self.first = run, samples, samples[0]
-        self.variable: Variable = run.unknown("state")
+        self.variable: Variable = run.unknown(name)
         self.intervals = [interval for interval in _INTERVALS if self._within(self.first, interval)]
         self.widen(0)
 
@@ -94,7 +94,7 @@ class Unknown:
 class Template:
     """The generic state of a machine at position n: each number is constant, linear in n, or an `Unknown`."""
 
-    def __init__(self, machine: Machine, run: Run, n: Symbolic, start: int, stride: int) -> None:
+    def __init__(self, machine: Machine, name: str, run: Run, n: Symbolic, start: int, stride: int) -> None:
         self.states = [machine.seed]  # kept, because a skeleton holds the ids of their streams
         for i in range(start + (_SAMPLES - 1) * stride):
             self.states.append(machine.step(self.states[-1], i)[1])
@@ -110,5 +110,5 @@ class Template:
             if all(same(b - a, y - x) for x, y in pairwise(samples)):
                 self.leaves.append(column[0] if same(a, b) else a + (n - start) * (b - a) / stride)
             else:
-                self.unknowns.append(Unknown(run, (a, b, c)))
+                self.unknowns.append(Unknown(run, f"{name}_{len(self.leaves)}", (a, b, c)))
                 self.leaves.append(symbol_for(self.unknowns[-1].variable))

@@ -9,7 +9,8 @@ from typing import Any
 
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.limits import check_size
-from coalg.kets.channel import Call, Channel
+from coalg.kets.call import Call
+from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, as_dist, dirac, from_table, tensor
 from coalg.kets.multiset import Multiset, as_multiset, from_counts
 from coalg.models.draws import sized

@@ -13,7 +13,8 @@ from coalg.exact.polynomial import Poly, Variable
 from coalg.exact.rational import ONE, ZERO
 from coalg.exact.symbolic import Number, split, symbol_for
 from coalg.exact.univariate import dense, real_roots
-from coalg.kets.channel import Call, Channel
+from coalg.kets.call import Call
+from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, as_dist, dirac
 from coalg.models.model import Model
 

@@ -11,8 +11,8 @@ from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import positive, sequence
 from coalg.exact.polynomial import Ring
 from coalg.exact.symbolic import Number
-from coalg.kets.dist import Dist, as_dist, from_table
-from coalg.kets.ket import tally, terms_of, unhashable
+from coalg.kets.dist import Dist, from_table
+from coalg.kets.ket import is_labelled, tally, terms_of, unhashable
 from coalg.kets.multiset import Multiset
 from coalg.models import densities
 from coalg.models.beta import Beta
@@ -21,7 +21,7 @@ from coalg.models.prior import Prior, dirichlet_moment
 
 def _labelled(values: Any, what: str) -> tuple[list[Any], list[Any]]:
     """Labels and values from a mapping or ket text; a list is labelled 0, 1, 2, ..."""
-    if isinstance(values, str) or hasattr(values, "items"):
+    if isinstance(values, str) or is_labelled(values):
         return terms_of(values, what, "or a list")
     listed = list(sequence(values, what))
     return list(range(len(listed))), listed
@@ -29,6 +29,8 @@ def _labelled(values: Any, what: str) -> tuple[list[Any], list[Any]]:
 
 class Dirichlet(Prior):
     """The law of a distribution on some labels, from a mapping of positive parameters or a list.
+
+    The labels keep the order in which they were given, except that 0..n-1 are always in their own.
 
     >>> prior = Dirichlet({"a": 2, "b": 1})
     >>> prior.update("1|b>").mean(), prior.expect(lambda omega: omega["a"] * omega["b"])
@@ -42,9 +44,9 @@ class Dirichlet(Prior):
         labels, values = _labelled(parameters, "Dirichlet")
         if not labels:
             raise InvalidValueError("a Dirichlet law needs at least one parameter")
-        self._set(
-            parameters=MappingProxyType(tally(labels, [positive(a, "a Dirichlet parameter") for a in values]))
-        )
+        table = tally(labels, [positive(a, "a Dirichlet parameter") for a in values])
+        numbered = table.keys() == set(range(len(table)))
+        self._set(parameters=MappingProxyType({x: table[x] for x in sorted(table)} if numbered else table))
 
     def _simplices(self) -> list[Sequence[Number]]:
         return [list(self.parameters.values())]
@@ -59,7 +61,7 @@ class Dirichlet(Prior):
 
     def _counts(self, counts: Any) -> Multiset[Any]:
         labels, values = _labelled(counts, "the counts")
-        if not isinstance(counts, str) and not hasattr(counts, "items"):
+        if not isinstance(counts, str) and not is_labelled(counts):
             labels = self._in_order(values)
         self._known(labels)
         return Multiset._read(labels, values)
@@ -106,8 +108,8 @@ class Dirichlet(Prior):
 
     def pdf(self, omega: Any, *, digits: int = 15) -> Any:
         """The density at a distribution, or at a list in the order of the labels, as an mpmath number."""
-        if isinstance(omega, str) or hasattr(omega, "items"):
-            point = as_dist(omega, "the point")
+        if isinstance(omega, str) or is_labelled(omega):
+            point: Dist[Any] = Dist(omega)
         else:
             values = sequence(omega, "the point")
             point = Dist(dict(zip(self._in_order(values), values, strict=True)))

@@ -20,7 +20,8 @@ from coalg.exact.limits import check_size, current_limits
 from coalg.exact.polynomial import Poly, Ring
 from coalg.exact.rational import ZERO
 from coalg.exact.symbolic import Number, ratio, split
-from coalg.kets.channel import Call, Channel
+from coalg.kets.call import Call
+from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, as_dist, dirac, from_form
 from coalg.kets.ket import tally, terms_of
 from coalg.kets.multiset import Multiset, fingerprint, from_counts, with_hashes

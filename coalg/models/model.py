@@ -1,14 +1,15 @@
 """What the parametrised models share: they are immutable values that print as the call that makes them."""
 
-from collections.abc import Mapping
 from typing import Any, ClassVar, NoReturn, Self
 
+from coalg.kets.ket import HoldsSymbols
 from coalg.kets.latex import Latex, Mathematical
+from coalg.kets.replacing import Values, replaced
 
 _GREEK = {"alpha": r"\alpha", "theta": r"\theta"}
 
 
-class Model(Mathematical):
+class Model(HoldsSymbols, Mathematical):
     """A subclass lists its constructor's parameters in `_fields`, and sets them once with `_set`."""
 
     _fields: ClassVar[tuple[str, ...]]
@@ -24,17 +25,8 @@ class Model(Mathematical):
         values = {name: getattr(self, name) for name in self._fields}
         return {name: dict(x) if type(x).__name__ == "mappingproxy" else x for name, x in values.items()}
 
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
-        """The model with symbols replaced, if it is valid there."""
-
-        def inside(x: Any) -> Any:
-            if isinstance(x, dict):
-                return {key: inside(value) for key, value in x.items()}
-            if isinstance(x, tuple):
-                return tuple(map(inside, x))
-            return None if x is None else x.subs(values, **named)
-
-        return type(self)(**inside(self._parameters()))
+    def _replaced(self, values: Values) -> Self:
+        return type(self)(**replaced(self._parameters(), values))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._parameters() == other._parameters()

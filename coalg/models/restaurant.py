@@ -157,7 +157,7 @@ class CRP(Restaurant):
     def expected_tables(self, n: int) -> Number:
         """The mean of `tables(n)`, from its closed form."""
         n, (a, t, unit) = whole(n, "the number of customers"), (self._a, self._t, self._unit)
-        check_size("this sum", n)
+        check_size("this sum", n if ring.all_integers([a, t, unit]) else n * n)
         if n == 0:
             return ZERO
         if a == 0:

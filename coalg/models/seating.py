@@ -12,8 +12,9 @@ from coalg.exact.inputs import exact, require_positive, sequence, whole, whole_o
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ratio, Ring
 from coalg.exact.symbolic import Number
+from coalg.kets.call import Call
 from coalg.kets.chains import MarkovChain
-from coalg.kets.channel import Call, Channel
+from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, from_table
 from coalg.kets.ket import tally
 from coalg.models.model import Model

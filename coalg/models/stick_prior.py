@@ -5,14 +5,15 @@ From Jacobs, *Stick Breaking, in Coalgebra & Probability*, "Mean via finality".
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.inputs import positive, sequence, whole
 from coalg.exact.limits import check_size
 from coalg.exact.symbolic import Number
+from coalg.kets.ket import is_labelled
 from coalg.kets.multiset import as_multiset
 from coalg.models.beta import Beta
 from coalg.models.model import Model
@@ -41,7 +42,7 @@ def _positives(values: Any, name: str) -> Stream[Number]:
 
 def _counts(counts: Any) -> list[int]:
     """The count of each of 0, 1, 2, ..., from a list or a multiset."""
-    if not isinstance(counts, str | Mapping):
+    if not isinstance(counts, str) and not is_labelled(counts):
         return [whole(k, "a count") for k in sequence(counts, "the counts")]
     found = {whole(i, "an outcome"): k for i, k in as_multiset(counts).items()}
     check_size("these counts", max(found, default=0))
@@ -90,5 +91,11 @@ class StickPrior(Model):
 
     def update(self, counts: Any) -> StickPrior:
         """The posterior after seeing each outcome this often, given as for `moment`."""
-        seen = _counts(counts)
-        return StickPrior(self.a + Stream.periodic([0], seen), self.b + Stream.periodic([0], _later(seen)))
+        # Counts pile up on the first prior, so that many updates do not nest their streams.
+        first, before = self.__dict__.get("_history", (self, []))
+        seen = [i + j for i, j in zip_longest(before, _counts(counts), fillvalue=0)]
+        posterior = StickPrior(
+            first.a + Stream.periodic([0], seen), first.b + Stream.periodic([0], _later(seen))
+        )
+        posterior._set(_history=(first, seen))
+        return posterior

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from coalg.exact import ring
 from coalg.exact.inputs import positive, probability, whole
 from coalg.exact.integers import choose
-from coalg.exact.symbolic import Number, Symbolic
+from coalg.exact.symbolic import Number
 from coalg.models.sticks import stick_break
-from coalg.streams.infinite import InfiniteDist
+from coalg.streams.infinite import Base, InfiniteDist
+from coalg.streams.sources import Indexed
 from coalg.streams.stream import Stream
 
 
@@ -29,10 +31,20 @@ def geometric(p: object) -> InfiniteDist:
     return _with_moments(stick_break(Stream.constant(chance)), 1, chance)
 
 
+def _binomial(n: int, p: Number, k: int) -> Number:
+    return (1 - p) ** (n - k) * p**k * choose(n, k)
+
+
 def _weight(successes: int, p: Number, k: int) -> Number:
-    if isinstance(k, Symbolic):
-        k.needs_value("used as a number of failures")
-    return (1 - p) ** k * p**successes * (choose(k + successes - 1, k) if k else 1)
+    """The last trial is a success, and those before it hold all the others."""
+    return p * _binomial(k + successes - 1, p, successes - 1)
+
+
+def _remainder(successes: int, p: Number, k: int) -> Number:
+    """There are k failures or more if the first k + successes - 1 trials have too few successes."""
+    if k < successes:
+        return 1 - ring.sum_of([_weight(successes, p, i) for i in range(k)])
+    return ring.sum_of([_binomial(k + successes - 1, p, j) for j in range(successes)])
 
 
 def negative_binomial(successes: int, p: object) -> InfiniteDist:
@@ -42,4 +54,11 @@ def negative_binomial(successes: int, p: object) -> InfiniteDist:
     (1/4, 1/4, 3/16)
     """
     n, chance = whole(successes, "the number of successes"), _chance(p)
-    return _with_moments(InfiniteDist(partial(_weight, n, chance)), n, chance)
+    if n == 0:
+        return geometric(1)
+    weights: Stream[Number]
+    remainders: Stream[Number]
+    weights, remainders = (
+        Stream._view(Indexed(partial(f, n, chance), remember=False)) for f in (_weight, _remainder)
+    )
+    return _with_moments(InfiniteDist._view(Base(weights, remainders)), n, chance)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple, NoReturn, Self
 
@@ -14,11 +14,13 @@ from coalg.exact.limits import check_size
 from coalg.exact.rational import ONE, ZERO
 from coalg.exact.symbolic import Number, Symbolic, split
 from coalg.kets.dist import Dist, from_table
+from coalg.kets.ket import HoldsSymbols
 from coalg.kets.latex import Latex, Mathematical
+from coalg.kets.replacing import Values, replaced
 from coalg.kets.table import without_zeros
 from coalg.kets.text import Text
 from coalg.streams.sources import Indexed
-from coalg.streams.stream import Colist, Stream, position
+from coalg.streams.stream import Colist, Stream, pointwise, position
 
 _CHECKED = 500
 """Up to here, reading one weight also checks that the weights so far do not pass 1."""
@@ -35,7 +37,7 @@ class Base(NamedTuple):
     """The mean and variance, where a model knows them. The mass is then 1."""
 
 
-class InfiniteDist(Mathematical):
+class InfiniteDist(HoldsSymbols, Mathematical):
     """A distribution on the naturals, from a function or stream of weights. It compares by identity.
 
     >>> from fractions import Fraction
@@ -56,8 +58,7 @@ class InfiniteDist(Mathematical):
             )
         given = weights if isinstance(weights, Stream) else Stream(weights)
         valid = given.map(partial(probability, name="a weight"))
-        remainders: Stream[Number] = (1 - valid.sums()).map(_left_over)
-        remainders._source.memory = None  # type: ignore[attr-defined]
+        remainders: Stream[Number] = pointwise(_left_over, valid.sums())
         checked: Stream[Number] = Stream._view(Indexed(partial(_weight, valid, remainders), remember=False))
         self._base, self._offset = Base(checked, remainders), 0
 
@@ -194,17 +195,14 @@ class InfiniteDist(Mathematical):
     def variance(self) -> Number:
         return self._moments()[1]
 
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> InfiniteDist:
-        """Replace symbols. The first weight is checked at once, and the others as they are read."""
+    def _replaced(self, values: Values) -> InfiniteDist:
         if self.breaks is None:
-            result = InfiniteDist(self.weights.subs(values, **named))
+            result = InfiniteDist(self.weights._replaced(values))
         else:
-            result = self._stick(valid_breaks(self.breaks.subs(values, **named)))
-        result[0]
-        if self._base.moments is None or self._offset != 0:
-            return result
-        mean, variance = (x.subs(values, **named) for x in self._base.moments)
-        return self._view(result._base._replace(moments=(mean, variance)))
+            result = self._stick(valid_breaks(self.breaks._replaced(values)))
+        result[0]  # the other weights are checked as they are read
+        moments = replaced(self._base.moments, values) if self._offset == 0 else None
+        return self._view(result._base._replace(moments=moments))
 
     def _preview(self, writer: Text, more: str) -> str:
         terms = []
@@ -241,12 +239,12 @@ def valid_breaks(breaks: Colist[Any]) -> Stream[Number]:
     return Stream._view(valid)
 
 
-def _left_over(remainder: Number) -> Number:
+def _left_over(used: Number) -> Number:
     def refusal() -> str:
-        return f"the weights of a distribution add up to at most 1, and these reach {1 - remainder!r}"
+        return f"the weights of a distribution add up to at most 1, and these reach {used!r}"
 
-    require_positive(remainder, "a remainder", refusal, strictly=False)
-    return remainder
+    require_positive(1 - used, "a remainder", refusal, strictly=False)
+    return 1 - used
 
 
 def _weight(weights: Stream[Number], remainders: Stream[Number], i: int) -> Number:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from coalg.exact.errors import EndOfStreamError, InvalidTypeError, brief
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_digits, check_size
 from coalg.exact.polynomial import Variable
+from coalg.exact.ring import bits_of
 from coalg.exact.symbolic import Number
 from coalg.streams.shapes import Shape
 
@@ -20,11 +21,17 @@ END = object()
 
 class Source:
     def __init__(self) -> None:
-        self.serial = Variable("").serial
+        self.serial, self.bits = Variable("").serial, 0
         self.shape: Callable[[], Shape | None] = _no_shape
 
     def at(self, i: Any) -> Any:
         raise NotImplementedError
+
+    def weigh(self, value: object) -> None:
+        """Count a value that is about to be remembered against the limit on digits."""
+        if (bits := bits_of(value)) > 1000:
+            check_digits("remembering this stream", self.bits + bits)
+            self.bits += bits
 
 
 def _no_shape() -> None:
@@ -32,19 +39,22 @@ def _no_shape() -> None:
 
 
 class Indexed(Source):
-    """A function of the position. It is called once for each, unless it is cheap and not to be remembered."""
+    """A function of the position, called once for each. Without `remember`, only recent values stay."""
 
     def __init__(self, function: Callable[[Any], Any], *, remember: bool = True) -> None:
         super().__init__()
-        self.function = function
-        self.memory: dict[int, Any] | None = {} if remember else None
+        self.function, self.remember = function, remember
+        self.memory: dict[int, Any] = {}
 
     def at(self, i: Any) -> Any:
-        if self.memory is None:
-            return self.function(i)
-        if i not in self.memory:
-            self.memory.setdefault(i, self.function(i))
-        return self.memory[i]
+        if i in self.memory:
+            return self.memory[i]
+        value = self.function(i)
+        if self.remember:
+            self.weigh(value)
+        elif len(self.memory) > 64:
+            self.memory = {}
+        return self.memory.setdefault(i, value)
 
 
 class Periodic(Source):
@@ -94,6 +104,7 @@ class Unfolded(Machine):
             check_size("reading this far along a stream", i)
         while (known := self.frontier[0]) <= i:
             value, state = self.step(self.frontier[1], known)
+            self.weigh(value)
             self.values[known:] = [value]
             self.frontier = (known + 1, state)
         return self.values[i]

@@ -11,19 +11,28 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NoReturn, Self, TypeVar, overload
 
 from coalg.exact import ring
-from coalg.exact.errors import CoalgError, EndOfStreamError, InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import count, exact, function, sequence, substitution, variable_of, whole
+from coalg.exact.errors import (
+    CoalgError,
+    EndOfStreamError,
+    InvalidTypeError,
+    InvalidValueError,
+    TooLargeError,
+    brief,
+)
+from coalg.exact.inputs import count, exact, function, sequence, variable_of, whole
 from coalg.exact.limits import check_size
 from coalg.exact.obligations import run_of
 from coalg.exact.rational import coprime
 from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for
+from coalg.kets.ket import HoldsSymbols
 from coalg.kets.latex import Latex, Mathematical
+from coalg.kets.replacing import Values, replaced
 from coalg.kets.text import Text
 from coalg.streams.shapes import INDEX, Shape, combined
 from coalg.streams.sources import Folded, Indexed, Periodic, Source, Unfolded
@@ -46,7 +55,7 @@ def _operators(
     return (lambda s, t: pointwise(f, s, t)), (lambda s, t: pointwise(f, t, s))
 
 
-class Colist(Mathematical, Generic[A]):
+class Colist(HoldsSymbols, Mathematical, Generic[A]):
     """A non-empty sequence that may be finite or infinite, from a function of the position.
 
     Arithmetic acts entry by entry, with another stream or with a number.
@@ -90,14 +99,17 @@ class Colist(Mathematical, Generic[A]):
     def __getitem__(self, i: slice) -> Any: ...
     def __getitem__(self, i: Any) -> Any:
         if type(i) is int and i >= 0 and type(self._offset) is int:
-            return self._source.at(self._offset + i)
+            try:
+                return self._source.at(self._offset + i)
+            except RecursionError:
+                raise TooLargeError("this stream is built from too many others, one inside another") from None
         if isinstance(i, slice):
             start, step = (
                 whole(i.start or 0, "a slice's start"),
                 whole(1 if i.step is None else i.step, "a step", 1),
             )
             if i.stop is None:
-                return self.drop(start) if step == 1 else type(self)(lambda k: self[start + k * step])
+                return self.drop(start) if step == 1 else type(self)(partial(_every, self.drop(start), step))
             return self.drop(start).take(max(0, whole(i.stop, "a slice's end") - start))[::step]
         index = self._offset + position(i, "an index")
         if isinstance(index, Symbolic):
@@ -121,7 +133,7 @@ class Colist(Mathematical, Generic[A]):
         """The first n values, or all if it ends sooner."""
         n = whole(n, "the number to take")
         check_size("these values", n)
-        return tuple(itertools.islice(self, n))
+        return tuple(ring.within_limits("these values", itertools.islice(self, n)))
 
     def __iter__(self) -> Iterator[A]:
         with suppress(*(() if isinstance(self, Stream) else [EndOfStreamError])):
@@ -153,12 +165,11 @@ class Colist(Mathematical, Generic[A]):
         """1, s0, s0 s1, ...: at n, the product of the first n values."""
         return self._view(Folded(pointwise(operator.pos, self), ring.product_of, operator.pow))
 
-    def subs(self, values: Mapping[Any, object] | None = None, /, **named: object) -> Self:
-        """Replace symbols in a stream of numbers."""
-        replace = partial(evaluate, values=substitution(values, named))
-        stream: Self = pointwise(replace, self)
-        stream._source.shape = partial(_changed_shape, self, replace)
-        return stream
+    def _replaced(self, values: Values) -> Self:
+        replace = partial(replaced, values=values)
+        source = Indexed(partial(_applied, replace, (self,)), remember=False)
+        source.shape = partial(_changed_shape, self, replace)
+        return self._view(source)
 
     __add__, __radd__ = _operators(operator.add)
     __sub__, __rsub__ = _operators(operator.sub)
@@ -249,6 +260,10 @@ def _next_item(items: tuple[B, ...], i: int) -> tuple[B, int | None]:
     return items[i], i + 1 if i + 1 < len(items) else None
 
 
+def _every(stream: Colist[B], step: int, i: int) -> B:
+    return stream[i * step]
+
+
 def _tupled(*values: Any) -> tuple[Any, ...]:
     return values
 
@@ -299,7 +314,6 @@ def _changed_shape(stream: Colist[Any], f: Callable[[Number], Number]) -> Shape 
 def pointwise(f: Callable[..., Number], *operands: Any) -> Any:
     """A rational function applied entry by entry. Periodic and formula streams stay known as such."""
     streams = tuple(x if isinstance(x, Colist) else Stream.constant(exact(x)) for x in operands)
-    # Sums and products of big values are cheaper to repeat than to keep.
     source = Indexed(partial(_on_numbers, f, streams), remember=False)
     source.shape = partial(_joint_shape, f, streams)
     return _kind(*streams)._view(source)

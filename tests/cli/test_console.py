@@ -21,6 +21,12 @@ from coalg.cli.main import main
         (["poisson(1)[0], 1/10**400", "--float"], "(0.367879441171442, 1e-400)"),
         (["MarkovChain({0: bernoulli(1/4), 1: dirac(0)})", "--float"], "0 -> 0.75|0> + 0.25|1>\n1 -> 1|0>"),
         (["uniform(['[red]', '<b>'])"], "1/2|'<b>'> + 1/2|'[red]'>"),
+        (["1e-400 > 0, uniform([0.1, 1_0.5])[1/10], float(1/3)**2 / 2"], f"(True, 1/2, {(1 / 3) ** 2 / 2})"),
+        (
+            ["geometric(1/2), Stream.naturals() / 2", "--float"],
+            "(0.5|0> + 0.25|1> + 0.125|2> + 0.0625|3> + 0.03125|4> + ..., (0, 0.5, 1, 1.5, 2) ...)",
+        ),
+        (["Channel({0: bernoulli(1/4)}) << {1}", "--float"], "{0: 0.25}"),
         (["dirac('a')", "--latex"], r"1\left|\text{a}\right\rangle"),
     ],
 )
@@ -42,6 +48,7 @@ def test_eval(arguments, printed, capsys):
             [{"outcome": [{"outcome": 1, "probability": "1"}], "probability": 1.0}],
         ),
         (["Channel({0: dirac(True)})"], [{"input": 0, "output": [{"outcome": True, "probability": "1"}]}]),
+        (["Predicate({'a': 1})"], [{"key": "a", "value": "1"}]),
         (["{1/2: 2**60}"], [{"key": "1/2", "value": str(2**60)}]),
         (["1/4, 1/10**400, poisson(1)[0], 0/1", "--float"], [0.25, "1e-400", 0.367879441171442, 0]),
     ],
@@ -59,6 +66,7 @@ def test_json(arguments, data, capsys):
         (["eval", "nothing"], "NameError"),
         (["eval", "x = 1"], "needs an expression"),
         (["eval", ""], "needs an expression"),
+        (["eval", "geometric(1/2)", "--json"], "take(n)"),
         (["eval", "1/0"], "zero"),
         (["eval", "10**10**10"], "limit"),
         (["eval", "symbols('a')", "--float"], "symbolic"),

@@ -124,3 +124,11 @@ def test_huge_polynomials_are_refused():
 @pytest.mark.parametrize("text", ["", "x +", "(x", "x y", "2x", "x**y", "x)", "$"])
 def test_bad_formulas(text):
     refuses(ValueError, "expected", read_formula, text)
+
+
+def test_sympy_gets_its_own_symbol_back():
+    u = sympy.Symbol("u", positive=True)
+    assert sympy.diff(sympy.sympify(binomial(2)(u)[2]), u) == 2 * u
+    assert sympy.sympify(symbols("u")) == sympy.Symbol("u")
+    assert latex(symbols("what") * symbols("theta_1")) == r"\theta_{1} \mathit{what}"
+    assert read_formula("(1 − x)²*y¹⁰") == (1 - x) ** 2 * y**10

@@ -96,3 +96,36 @@ def test_refusals():
     refuses(TypeError, "must return a Dist", Channel(abs), 1)
     refuses(ValueError, "at least one row", Channel, {})
     refuses(ValueError, "no finite domain", MarkovChain, dirac)
+
+
+def test_predicates_are_values():
+    event = {1}
+    frozen = Predicate(event)
+    event.add(2)
+    assert frozen(2) == 0
+    for p in (
+        frozen,
+        Predicate({"a": "1/2"}),
+        screen << {"pos"},
+        ~(binomial(2) << {0: 1}),
+        frozen @ range(3),
+    ):
+        assert {p} == {pickle.loads(pickle.dumps(p))}
+    assert Predicate({"a": 1}) != Predicate({"a": 0}) != frozen
+    assert (binomial(2) << {0: 1})(1) == 0
+
+
+def test_a_misspelling_is_caught_on_every_route():
+    prior = uniform(["ill", "well"])
+    refuses(ValueError, "mend the label", prior.given, Channel(lambda x: screen(x)) << {"poss": 1, "neg": 0})
+    refuses(ValueError, "mend the label", prior.prob, ~Predicate({"il": 1, "well": 0}))
+    refuses(ValueError, "mend the label", dirac(1).prob, {"1": 1})
+
+
+def test_long_compositions_do_not_nest():
+    step = total = Channel(lambda k: dirac(k + 1))
+    p = Predicate({0})
+    for _ in range(2000):
+        total, p = step * total, p & {0}
+    assert total(0) == dirac(2001)
+    refuses(OverflowError, "too many", p, 0)

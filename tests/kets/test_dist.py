@@ -1,3 +1,4 @@
+import collections
 import copy as copying
 import math
 import operator
@@ -93,7 +94,7 @@ def test_conversions():
         pd.Series(["a", "b", "b", "b"]).value_counts(normalize=True)
     )
     assert pd.DataFrame({"a": bernoulli("1/4"), "b": uniform([1, 0])}).loc[1].tolist() == [0.25, 0.5]
-    refuses(TypeError, "pandas.Series", pd.DataFrame, {"a": uniform("xy"), "b": uniform("yz")})
+    refuses(TypeError, "to_pandas", pd.DataFrame, {"a": uniform("xy"), "b": uniform("yz")})
     assert np.asarray(bernoulli("1/4")).tolist() == [0.75, 0.25]
     assert die.to_numpy([0, 1]).tolist() == [0, 1 / 6]
 
@@ -253,3 +254,57 @@ def test_a_users_own_error_comes_through():
 def test_a_negative_inner_total_does_not_survive_its_symbols():
     _, tail = shift(Dist({0: 1 - 3 / (4 - p), 1: 1 / (4 - p), 2: 2 / (4 - p)}))
     assert (tail.modes(), tail.median(), tail.total_variation(dirac(0))) == ((1,), 1, F(2, 3))
+
+
+def test_a_decimal_finds_its_fraction():
+    floats, tenths = uniform([0.1, 0.2]), uniform([F(k, 10) for k in range(1, 11)])
+    total = floats.convolve(floats)
+    assert (total[0.3], total.prob({0.2, 0.4}), total.prob({0.3: 1}), floats[F(1, 10)]) == (F(1, 2),) * 4
+    assert (uniform([F(1, 3)])[1 / 3], floats[0.1 + 0.2], floats[F(1, 7)], floats.iid_sum(1)) == (
+        1,
+        0,
+        0,
+        floats,
+    )
+    assert tenths.map(exact).prob(lambda x: x <= 0.3) == tenths.cdf(0.3) == F(3, 10)
+    assert Channel({0: total}).dagger(dirac(0))(0.3) == Channel({F(3, 10): dirac(0)})(0.3) == dirac(0)
+    assert floats.prob(range(10**12)) == 0
+
+
+def test_other_libraries_numbers_become_pythons():
+    assert uniform([sympy.Rational(1, 2), np.int64(1), 1]).to_dict() == {F(1, 2): F(1, 3), 1: F(2, 3)}
+    assert [type(x) for x in die.map(lambda _: np.int8(1))] == [int]
+    days = np.array(["2020-01-01"], dtype="datetime64[ns]")
+    assert uniform(days)[days[0]] == 1
+    refuses(ValueError, "NaN", uniform, [(1, (2, float("nan"))), "a"])
+
+
+def test_a_closed_form_answers_alike_before_and_after_its_table():
+    partitions, counts = CRP(theta=1).partitions(3), binomial(3)("1/3")
+    for _ in range(2):
+        for ask in (partitions.prob, partitions.given):
+            refuses(ValueError, "decreasing", ask, [(1, 2), (3,)])
+        assert [counts[k] for k in (np.True_, 1 + 0j, 1.0, 1j, float("inf"))] == [F(4, 9)] * 3 + [0] * 2
+        assert (len(partitions), len(counts)) == (3, 4)
+    assert Dist(partitions.to_pandas()) == partitions
+
+
+def test_subs_reaches_everywhere():
+    Point = collections.namedtuple("Point", "x y")
+    assert dirac((Point(p, 1), frozenset([p]))).subs(p=2).support() == ((Point(2, 1), frozenset([2])),)
+    assert Channel({p: dirac(p)}).subs(p=1) == Channel({1: dirac(1)})
+    assert (Multiset.of([p, 1]).subs(p=1), Predicate({0: p}).subs(p=1)(0)) == (Multiset({1: 2}), 1)
+    assert PolyaUrn({p: 1}).subs(p=2) == PolyaUrn({2: 1})
+    refuses(ValueError, "two labels", Channel({p: die, 1: die}).subs, p=1)
+
+
+def test_an_entropy_meets_a_rational():
+    entropy, third = bernoulli("1/3").entropy(), Rational(1, 3)
+    assert third < entropy < 2 * third
+    assert float(third * entropy) == float(entropy * third) == pytest.approx(float(entropy) / 3)
+    assert float(third - entropy) == pytest.approx(1 / 3 - float(entropy))
+
+
+def test_a_functions_long_values_count_against_the_limit():
+    with limits(bytes=100_000):
+        refuses(OverflowError, "limit", uniform(range(2000)).expect, lambda k: Rational(1, 2) ** k)

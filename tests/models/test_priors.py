@@ -2,6 +2,7 @@ import math
 from fractions import Fraction as F
 
 import brute
+import pandas as pd
 import pytest
 import sympy
 from brute import positive, refuses
@@ -141,3 +142,16 @@ def test_refusals():
     refuses(ValueError, "not among the labels", prior.marginal, 2)
     refuses(ValueError, "no Beta", Dirichlet([1]).marginal, 0)
     refuses(ValueError, "whole", Beta(1, 1).update, 0.5, 1)
+
+
+def test_many_updates():
+    prior = gem(theta=1)
+    for _ in range(1000):
+        prior = prior.update([0, 1])
+    assert prior.mean().take(2) == (F(1, 1002), F(1001, 1002) ** 2)
+
+
+def test_counts_go_by_label():
+    counts = pd.Series([2, 2, 2, 0]).value_counts()
+    assert gem(theta=1).update(counts).mean().take(3) == (F(1, 3), F(2, 15), F(32, 75))
+    assert Dirichlet({1: 1, 0: 5}).update([10, 0]) == Dirichlet([15, 1])

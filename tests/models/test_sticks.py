@@ -85,6 +85,7 @@ def test_waiting_times(k, p):
     ends, law = brute.iterate((0, 0), trial, k + 5), negative_binomial(k, p)
     assert law.take(6) == tuple(ends.get((k, misses), 0) for misses in range(6))
     assert geometric(p).take(5) == tuple(p * (1 - p) ** i for i in range(5))
+    assert law.remainders.take(6) == tuple(1 - sum(law.take(i)) for i in range(6))
     assert law.mass() == 1
     for found, r in ((law, k), (geometric(p), 1)):
         weights = [

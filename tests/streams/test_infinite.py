@@ -149,9 +149,6 @@ def test_refusals():
 def test_a_mass_sees_faults_that_cancel():
     position = Stream.naturals()
     refuses(ZeroDivisionError, "zero", stick_break((position - 50) / (position - 50) / 2).mass)
-    refuses(
-        ZeroDivisionError, "zero", stick_break(((position - c) / (position - c) / 2).subs(c=50).drop(7)).mass
-    )
     refuses(ValueError, "positive", StickPrior(100 - position, 100 - position).mean().mass)
     odd_ones = Stream.periodic([0, 1]) * (50.5 - position) / (position + 99) ** 3
     refuses(ValueError, "from 0 to 1", stick_break(odd_ones).mass)

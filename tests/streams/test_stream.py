@@ -148,3 +148,24 @@ def test_homomorphisms():
     refuses(ValueError, "from 1 up", mod4.is_homomorphism, mod4.unfold, head_tail, [0], depth=0)
     assert (repr(shift), repr(head_tail)) == ("Coalgebra(shift)", "Coalgebra(head_tail)")
     assert "renormalise" in shift.__doc__
+
+
+def test_shared_arithmetic_is_not_repeated():
+    s = Stream.naturals() ** 30
+    for _ in range(30):
+        s = s.tail - s
+    assert s.head == math.factorial(30)
+    for _ in range(2000):
+        s = s + 1
+    refuses(OverflowError, "too many", s.take, 1)
+
+
+def test_long_values_count_against_the_limit():
+    with limits(bytes=100_000):
+        for s in (
+            Stream(lambda i: 9**i),
+            Stream.unfold(lambda x: (x, 9 * x), 1),
+            Stream.constant(9).products(),
+        ):
+            assert len(s.take(500)) == 500
+            refuses(OverflowError, "limit", s.take, 1000)
