@@ -46,7 +46,8 @@ def exact(x: Any, name: str = "the value") -> Number:
             return from_sympy(x, name)
         if getattr(x, "ndim", None) == 0 and hasattr(x, "item") and x.dtype.kind in "iuf":
             return exact(x[()], name)
-    raise InvalidTypeError(f"{name} must be a number, not the {kind.__name__} {brief(x)}")
+    shown = "None" if x is None else f"the {kind.__name__} {brief(x)}"
+    raise InvalidTypeError(f"{name} must be a number, not {shown}")
 
 
 def comparable(left: Any, right: Any) -> tuple[Any, Any]:
@@ -69,13 +70,14 @@ def rational(x: object, name: str) -> Rational:
     return value
 
 
-def whole(x: object, name: str, least: int = 0) -> int:
+def whole(x: object, name: str, least: int | None = 0) -> int:
     """A size, count or index: 3, 3.0, "3" and 1e6 all serve."""
-    if type(x) is int and x >= least:
+    if type(x) is int and (least is None or x >= least):
         return x
     value = rational(x, name)
-    if value.denominator != 1 or value < least:
-        raise InvalidValueError(f"{name} must be a whole number from {least} up, not {value!r}")
+    if value.denominator != 1 or (least is not None and value < least):
+        bound = "" if least is None else f" from {least} up"
+        raise InvalidValueError(f"{name} must be a whole number{bound}, not {value!r}")
     return value.numerator
 
 

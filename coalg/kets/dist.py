@@ -103,7 +103,7 @@ class Dist(Questions[K]):
 
     def marginal(self, *positions: int) -> Dist[Any]:
         """The law of one part of outcomes that are tuples, or of the tuple of several parts."""
-        places = [whole(i, "a position", -(2**63)) for i in positions]
+        places = [whole(i, "a position", None) for i in positions]
 
         def parts(x: Any) -> Any:
             if not isinstance(x, tuple) or not all(-len(x) <= i < len(x) for i in places):

@@ -95,7 +95,7 @@ def sizes(low: int = 0, high: int | None = None) -> Domain[Any]:
         if isinstance(low, Symbolic) and high is None
         else whole(low, "the least size")
     )
-    most = None if high is None else whole(high, "the greatest size", -(2**63))
+    most = None if high is None else whole(high, "the greatest size", None)
 
     def build(supply: Supply) -> Any:
         if most is not None:

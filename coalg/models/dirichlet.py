@@ -41,7 +41,7 @@ class Dirichlet(Prior):
     parameters: Mapping[Any, Number]
 
     def __init__(self, parameters: Mapping[Any, Any] | Iterable[Any] | str) -> None:
-        labels, values = _labelled(parameters, "Dirichlet")
+        labels, values = _labelled(parameters, "Dirichlet's parameters")
         if not labels:
             raise InvalidValueError("a Dirichlet law needs at least one parameter")
         table = tally(labels, [positive(a, "a Dirichlet parameter") for a in values])

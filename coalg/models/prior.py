@@ -115,7 +115,7 @@ class Prior(Model):
         outcomes: list[Any] = []
 
         def evaluate(value: Any) -> tuple[list[Ring], Ring]:
-            weights, total = checked(channel(value), "a generic point")._table()
+            weights, total = checked(channel(value), value)._table()
             outcomes.extend(weights)
             return list(weights.values()), total
 

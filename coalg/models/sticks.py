@@ -55,7 +55,7 @@ def stick_break(breaks: Iterable[Any], labels: Iterable[Any] | None = None) -> D
     outcomes = range(len(pairs) + 1) if labels is None else labels_of(labels)
     if len(outcomes) != len(pairs) + 1:
         raise InvalidValueError(
-            f"{len(pairs)} breaks make {len(pairs) + 1} pieces, but there are {len(outcomes)} labels"
+            f"this stick needs one label for each piece: {len(pairs) + 1}, not {len(outcomes)}"
         )
     check_size("this stick", len(outcomes), sum([bottom.bit_length() for _, bottom in pairs]))
     left = total = ring.product([bottom for _, bottom in pairs])

@@ -166,7 +166,7 @@ class InfiniteDist(HoldsSymbols, Mathematical):
         )
 
     def quantile(self, q: object) -> int:
-        """The least outcome whose cdf is at least q, if it is below 2^17."""
+        """The least outcome whose cdf is at least q, if a bounded search finds it."""
         level = rational(probability(q, "the level of a quantile"), "the level of a quantile")
         low, high = -1, 0
         while self.cdf(high) < level:

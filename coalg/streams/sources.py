@@ -95,7 +95,7 @@ class Unfolded(Machine):
 
     def step(self, state: Any, i: Any) -> tuple[Any, Any]:
         if state is END:
-            raise EndOfStreamError(f"the stream ends after {i} values")
+            raise EndOfStreamError(f"the stream has only the positions below {i}")
         result = stepped(self.function(state))
         return (result[0], END) if self.may_end and result[1] is None else result
 

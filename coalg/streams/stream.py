@@ -180,7 +180,7 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
         return pointwise(operator.neg, self)
 
     def __pow__(self, n: int) -> Any:
-        return pointwise(operator.pow, self, whole(n, "the exponent", -(2**63)))
+        return pointwise(operator.pow, self, whole(n, "the exponent", None))
 
     def _shape(self) -> Shape | None:
         shape = self._source.shape() if type(self._offset) is int else None

@@ -130,3 +130,7 @@ def test_superposition_and_thinning():
     refuses(TypeError, "adds to another", lambda: 1 + process)
     refuses(TypeError, "adds to another", lambda: poisson(1) + 1)
     refuses(TypeError, "no end", list, poisson(1))
+
+
+def test_time_zero():
+    assert CompoundPoisson(1, dirac(1)).prob(0, time=0) == 1

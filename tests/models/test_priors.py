@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from coalg import *
+from coalg.laws import Equal, law, probabilities
 
 a, b = symbols("a b")
 
@@ -155,3 +156,24 @@ def test_counts_go_by_label():
     counts = pd.Series([2, 2, 2, 0]).value_counts()
     assert gem(theta=1).update(counts).mean().take(3) == (F(1, 3), F(2, 15), F(32, 75))
     assert Dirichlet({1: 1, 0: 5}).update([10, 0]) == Dirichlet([15, 1])
+
+
+def test_densities_have_fifteen_digits_by_default():
+    for value in (Beta(0.5, 0.5).pdf("1/2"), Dirichlet([0.5, 0.5]).pdf([0.5, 0.5])):
+        assert str(value) == "0.636619772367581"
+    assert str(Beta(0.5, 0.5).cdf("1/4")) == "0." + "3" * 15
+    assert Dirichlet([1, 2, 1]).pdf([0, 1, 0]) == 6
+
+
+def test_what_an_integrand_assumes_reaches_a_surrounding_proof():
+    def caught(r):
+        try:
+            return Equal(Beta(1, 1).bind(lambda s: bernoulli(s / 0))[0] * r, 0)
+        except ZeroDivisionError:
+            return Equal(r, r)
+
+    hidden = law(r=probabilities())(
+        lambda r: Equal(Beta(1, 1).expect(lambda s: int(s * r == s * F(311, 997))), 0)
+    )
+    assert "a test of equality" in hidden.check(examples=3).reason
+    assert "division by zero" in law(r=probabilities())(caught).check(examples=3).reason

@@ -66,14 +66,14 @@ def test_refusals():
     refuses(ValueError, "'Y' has probability 0", stick_unbreak, omega, "RGBY")
     refuses(ValueError, "leave out 'B'", stick_unbreak, omega, "RG")
     refuses(ValueError, "'R' is there 2 times", stick_break, ["1/2"], "RR")
-    refuses(ValueError, "1 breaks make 2 pieces, but there are 3", stick_break, ["1/2"], "RGB")
+    refuses(ValueError, "2, not 3", stick_break, ["1/2"], "RGB")
     refuses(ValueError, "from 0 to 1", stick_break, [2])
     refuses(ValueError, "from 0 to 1", stick_break(Stream.constant(2)).take, 1)
     refuses(TypeError, "list of numbers", stick_break, "1/2")
     refuses(TypeError, "list of numbers", stick_break, abs)
     refuses(ValueError, "no labels", stick_break, Stream.constant(0), "ab")
     refuses(ValueError, "no labels", stick_unbreak, geometric("1/2"), "ab")
-    refuses(IndexError, "ends", stick_break(Stream(Colist.of([0]).__getitem__)).__getitem__, 2)
+    refuses(IndexError, "positions below", stick_break(Stream(Colist.of([0]).__getitem__)).__getitem__, 2)
 
 
 @given(st.integers(0, 4), brute.unit.filter(bool))

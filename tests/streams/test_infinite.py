@@ -152,3 +152,11 @@ def test_a_mass_sees_faults_that_cancel():
     refuses(ValueError, "positive", StickPrior(100 - position, 100 - position).mean().mass)
     odd_ones = Stream.periodic([0, 1]) * (50.5 - position) / (position + 99) ** 3
     refuses(ValueError, "from 0 to 1", stick_break(odd_ones).mass)
+
+
+def test_a_mass_looks_at_the_first_breaks_and_beside_each_root():
+    for k in (0, 1, 2, 3, 40):
+        assert mass(1 / (1 + (n - k) ** 2)) == 1
+        refuses(ValueError, "from 0 to 1", mass, 1 / ((n - k) ** 2 + F(1, 2)))
+    assert stick_break(Stream.periodic([0], ["1/2"] * 5).drop(3)).mass() == F(3, 4)
+    assert mass(1 / (3 * n + 3) ** 2) == 1 - 3 * sympy.sqrt(3) / (2 * sympy.pi)

@@ -96,7 +96,7 @@ def test_colists():
     assert [
         type(s) for s in (short.zip(Stream(int)), Stream(int).zip(Stream(int)), Stream(int) + 1, short[::2])
     ] == [Colist, Stream, Stream, Colist]
-    refuses(IndexError, "ends after 3", short.__getitem__, 3)
+    refuses(IndexError, "below 3", short.__getitem__, 3)
 
 
 def test_text():
@@ -169,3 +169,11 @@ def test_long_values_count_against_the_limit():
         ):
             assert len(s.take(500)) == 500
             refuses(OverflowError, "limit", s.take, 1000)
+
+
+def test_infinite_and_finite_states_differ():
+    once = Coalgebra(lambda k: ((k,), Stream.constant(k)))
+    assert not once.is_homomorphism(lambda x: x, lambda k: ((k,), (k,)), [0], depth=1)
+    assert not once.is_homomorphism(lambda x: x, lambda k: (k, Stream.constant(k)), [0], depth=1)
+    assert latex(shift) == r"\text{Coalgebra(shift)}"
+    assert type(Stream.naturals().zip(Colist.of([1]))) is Colist
