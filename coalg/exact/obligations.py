@@ -43,9 +43,11 @@ class Run:
         watchers.append(self._hear)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         Run.active.remove(self)
         watchers.remove(self._hear)
+        if error is not None and watchers:
+            watchers[-1](str(error))
 
     def _hear(self, message: str) -> None:
         self.doubts.append(Doubt("error", f"on symbols it raised: {message}"))

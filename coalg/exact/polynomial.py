@@ -198,8 +198,18 @@ class Poly:
         """The content and the irreducible factors with their powers. A huge polynomial is left whole."""
         if not at_any_cost and (len(self.raw) > 20_000 or self.raw.total_degree() > 500):
             return 1, [(self, 1)]
-        content, factors = self.raw.factor()
-        return int(content), [(Poly(self.variables, f), int(n)) for f, n in factors]
+        if self.raw.total_degree() == 1:
+            content = int(self.raw.content()) * (-1 if self.leads_negative() else 1)
+            return content, [(Poly(self.variables, self.raw / content), 1)]
+        from flint import fmpq_mpoly
+
+        # Over the rationals, as python-flint 0.9 overflows when it sorts integer factors with long
+        # coefficients. The factors still come back primitive, with integer coefficients.
+        unit, factors = fmpq_mpoly(self.raw).factor()
+        whole = (self.raw.context().from_dict({e: c.p for e, c in f.terms()}) for f, _ in factors)
+        return int(unit), [
+            (Poly(self.variables, f), int(n)) for f, (_, n) in zip(whole, factors, strict=True)
+        ]
 
     def coefficients(self, among: Collection[Variable]) -> dict[tuple[int, ...], Ring]:
         """This as a polynomial in some variables: their powers, in the order given, to the coefficient."""

@@ -62,7 +62,11 @@ class Dist(Questions[K]):
         table, _ = _weigh(
             *terms_of(weights, "Dist.from_weights", "for a list, pass dict(enumerate(weights))")
         )
-        return normalised(table, lambda: InvalidValueError("a distribution needs a weight that is not 0"))
+        dist = normalised(table, lambda: InvalidValueError("a distribution needs a weight that is not 0"))
+        if not ring.all_integers(table.values()) and not Run.active:
+            for p in dist.values():
+                positive(p, "a probability")  # symbols may cancel and leave a negative number
+        return dist
 
     def map(self, f: Callable[[K], L]) -> Dist[L]:
         """The law of f(x)."""

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from coalg import *
 from coalg.exact.formulas import read_formula
+from coalg.exact.symbolic import split
+from coalg.exact.univariate import real_roots
 
 x, y, θ = symbols("x, y θ")
 OPERATORS = [operator.add, operator.sub, operator.mul, operator.truediv]
@@ -132,3 +134,11 @@ def test_sympy_gets_its_own_symbol_back():
     assert sympy.sympify(symbols("u")) == sympy.Symbol("u")
     assert latex(symbols("what") * symbols("theta_1")) == r"\theta_{1} \mathit{what}"
     assert read_formula("(1 − x)²*y¹⁰") == (1 - x) ** 2 * y**10
+
+
+def test_factors_with_long_coefficients():
+    big = 10**30
+    product = -6 * (x + big) * (x + 3 * big) * (3 * y + big * x + 1) ** 2 / 7
+    assert read_formula(str(product)) == product
+    assert f"(x + {big})" in str(product)
+    assert real_roots(split((x - big) * (x - 3 * big))[0]) == [(big, big), (3 * big, 3 * big)]

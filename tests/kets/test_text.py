@@ -192,3 +192,8 @@ def test_other_libraries_outcomes():
 )
 def test_the_quick_order_of_multisets_is_the_general_one(bags):
     assert ordered(bags) == sorted(bags, key=sort_key)
+
+
+@pytest.mark.parametrize("text", ["(-p)|0> + p*.2|1>"])
+def test_what_fuzzing_found(text):
+    refuses(ValueError, "", Dist.from_weights, text)
