@@ -20,7 +20,9 @@ def wall_time(*arguments: str, rounds: int = 7) -> float:
     times = []
     for _ in range(rounds):
         start = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        subprocess.run(
+            [sys.executable, *arguments], check=True, capture_output=True, cwd=tempfile.gettempdir()
+        )
         times.append(time.perf_counter() - start)
     return min(times)
 
