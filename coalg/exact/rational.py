@@ -60,6 +60,8 @@ def _nonzero(c: int) -> int:
 
 
 def _quotient(a: int, b: int, c: int, d: int) -> Rational:
+    if b == d and c > 0:
+        return coprime(*lowest_terms(a, c))
     return _product(a, b, d, c) if _nonzero(c) > 0 else _product(a, b, -d, -c)
 
 

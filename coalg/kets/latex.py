@@ -31,8 +31,7 @@ def escaped(text: str) -> str:
 class Latex(Text):
     """`Text` with LaTeX's notation."""
 
-    def term(self, coefficient: str, outcome: str) -> str:
-        return rf"{coefficient}\left|{outcome}\right\rangle"
+    opening, closing = r"\left|", r"\right\rangle"
 
     def number(self, x: Any) -> str:
         if isinstance(x, Symbolic) or is_sympy(x):

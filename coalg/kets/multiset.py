@@ -7,7 +7,7 @@ True
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
@@ -90,6 +90,9 @@ class Multiset(Ket[K, int]):
     def items(self) -> ItemsView[K, int]:
         counts = self._counts()
         return {x: counts[x] for x in ordered(counts)}.items()
+
+    def values(self) -> ValuesView[int]:
+        return dict(self.items()).values()
 
     @property
     def size(self) -> int:

@@ -34,6 +34,8 @@ def is_sum(expression: str) -> bool:
 class Text:
     """Writes kets and outcomes. Unless `complete`, it visibly shortens long sums and numbers."""
 
+    opening, closing = "|", ">"
+
     def __init__(self, *, complete: bool = False) -> None:
         self.complete = complete
         self._depth = 0
@@ -42,12 +44,12 @@ class Text:
     def ket(self, ket: Ket[Any, Any]) -> str:
         if not self.complete:
             return " + ".join(map(self._shown, ket._glimpse(SHOWN))) or "0"
-        terms = ket.items()
-        outcomes, values = (
-            self._all([x for x, _ in terms], self.outcome),
-            self._all([c for _, c in terms], self.coefficient),
-        )
-        return " + ".join(map(self.term, values, outcomes)) or "0"
+        outcomes, values = self._all(list(ket), self.outcome), self._all(list(ket.values()), self.coefficient)
+        return self._sum(values, outcomes) or "0"
+
+    def _sum(self, coefficients: Iterable[str], outcomes: Iterable[str]) -> str:
+        terms = f"{self.closing} + ".join(map(self.opening.join, zip(coefficients, outcomes, strict=True)))
+        return terms and terms + self.closing
 
     def _shown(self, t: Term | Gap) -> str:
         return self.remark(t) if isinstance(t, Gap) else self.term(self.coefficient(t[1]), self.outcome(t[0]))
@@ -96,7 +98,7 @@ class Text:
         return text
 
     def term(self, coefficient: str, outcome: str) -> str:
-        return f"{coefficient}|{outcome}>"
+        return coefficient + self.opening + outcome + self.closing
 
     def number(self, x: Any) -> str:
         if isinstance(x, int):

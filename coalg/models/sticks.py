@@ -108,9 +108,9 @@ def _shift(omega: Any) -> tuple[Number, Any]:
     first, second, whole, rest = omega._front()
     if first == whole:
         raise InvalidValueError("shift is undefined on 1|0>, which leaves nothing to renormalise")
-    if first == 0 or second == 0:
+    if not (first and second):
         raise InvalidValueError("there is a gap: shift needs weights that are not 0 until they add up to 1")
-    return first / whole, None if rest == 0 else omega._shifted()
+    return first / whole, omega._shifted() if rest else None
 
 
 shift: Coalgebra[Any, Number] = Coalgebra(_shift)

@@ -76,7 +76,8 @@ class InfiniteDist(HoldsSymbols, Mathematical):
 
     def _front(self) -> tuple[Number, Number, Number, Number]:
         """The first two weights, and the remainders before and after them, all to one unknown scale."""
-        weights, remainders, i = self._base.weights, self._base.remainders, self._offset
+        weights, remainders, _, _ = self._base
+        i = self._offset
         return weights[i], weights[i + 1], remainders[i], remainders[i + 2]
 
     def _shifted(self) -> InfiniteDist:
