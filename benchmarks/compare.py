@@ -28,6 +28,10 @@ def measure(workload: Workload) -> float:
         return seconds
 
     peer, name = min((checked(route), name) for name, route in workload.peers.items())
+    # The machine's speed drifts, so quick routes take more turns, alternately.
+    for _ in range(3 if peer < 1 else 0):
+        ours = min(ours, cpu_time(lambda: workload.ours().weights())[0])
+        peer = min(peer, cpu_time(workload.peers[name].run)[0])
     floor, plain = (shown(checked(route)) if route else "" for route in (workload.floor, workload.fractions))
     reduced, _ = cpu_time(lambda: list(workload.ours().values()))
     peak, kept = peak_bytes(lambda: workload.ours().weights())

@@ -273,6 +273,9 @@ def main(keyword: str = "") -> None:
         if keyword in name:
             times = [cpu_time(lambda i=i, ours=ours: ours(i), 0.1)[0] for i in inputs]
             theirs = plain and cpu_time(lambda plain=plain: plain(inputs[1]), 0.1)[0]
+            for _ in range(3 if theirs and theirs < 2 * times[1] else 0):  # a close race takes more turns
+                times[1] = min(times[1], cpu_time(lambda ours=ours: ours(inputs[1]), 0.1)[0])
+                theirs = min(theirs, cpu_time(lambda plain=plain: plain(inputs[1]), 0.1)[0])
             row(
                 name,
                 *map(shown, times),

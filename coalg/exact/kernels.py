@@ -1,7 +1,9 @@
 """Shortcuts for whole tables of integers. Tests compare each with the route on ring elements."""
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
+from operator import mul
 from typing import Any
 
 from coalg.exact.integers import power, product
@@ -9,10 +11,18 @@ from coalg.exact.limits import check_size
 
 
 def binomial_terms(n: int, a: int, b: int) -> list[int]:
-    """C(n, k) a^k b^(n-k) for k = 0..n, for positive a and b. Each comes from the last by a small ratio."""
+    """C(n, k) a^k b^(n-k) for k = 0..n, for positive a and b. Each is the last times a small ratio."""
     term = power(b, n)
     terms = [term]
-    for k in range(1, n + 1):
+    # Two neighbours are multiples of one number, so one long division serves both. That gains as long as
+    # the divisor stays within one of Python's digits.
+    for k in range(1, min(n, math.isqrt(1 << sys.int_info.bits_per_digit) // b), 2):
+        common = math.gcd(up := (n - k) * a, down := (k + 1) * b)
+        down //= common
+        part = term * ((n - k + 1) * a) // (k * b * down)
+        term = part * (up // common)
+        terms += (part * down, term)
+    for k in range(len(terms), n + 1):
         term = term * ((n - k + 1) * a) // (k * b)
         terms.append(term)
     return terms
@@ -94,16 +104,27 @@ def opening_weights(n: int, stay: int, unit: int, discount: int, fresh: int) -> 
 
 
 class IntegerMatrix:
-    """A dense matrix that row vectors are multiplied into."""
+    """A matrix that row vectors are multiplied into: by FLINT if it is dense, and else column by column."""
 
-    def __init__(self, rows: list[list[int]]) -> None:
-        from flint import fmpz_mat
+    def __init__(self, rows: list[dict[int, int]], width: int) -> None:
+        self._dense: Any = None
+        self._columns: list[tuple[list[int], list[int]]] = [([], []) for _ in range(width)]
+        if 32 * sum(map(len, rows)) > len(rows) * width:
+            from flint import fmpz_mat
 
-        self._matrix = fmpz_mat(rows)
+            self._dense = fmpz_mat([[row.get(j, 0) for j in range(width)] for row in rows])
+            return
+        for i, row in enumerate(rows):
+            for j, entry in row.items():
+                self._columns[j][0].append(i)
+                self._columns[j][1].append(entry)
 
     def after(self, vector: list[int], scales: list[int]) -> list[int]:
         """The vector, scaled entry by entry, times the matrix."""
+        if self._dense is None:
+            at = list(map(mul, vector, scales)).__getitem__
+            return [sum(map(mul, map(at, places), entries)) for places, entries in self._columns]
         from flint import fmpz, fmpz_mat
 
         row = fmpz_mat([[fmpz(x) * scale for x, scale in zip(vector, scales, strict=True)]])
-        return list(map(int, (row * self._matrix).entries()))
+        return list(map(int, (row * self._dense).entries()))

@@ -100,11 +100,13 @@ def _height(raw: Any) -> int:
 class Poly:
     """A polynomial that is not constant."""
 
-    __slots__ = ("raw", "variables")
+    __slots__ = ("_degrees", "_hash", "raw", "variables")
 
     def __init__(self, variables: Variables, raw: Any) -> None:
         self.variables = variables
         self.raw = raw
+        self._degrees: dict[Variable, int] | None = None
+        self._hash: int | None = None
 
     def _with(self, other: Ring) -> tuple[Variables, Any, Any]:
         if isinstance(other, int):
@@ -163,7 +165,9 @@ class Poly:
         return bool(a == b)
 
     def __hash__(self) -> int:
-        return hash(int(self.raw(*(v.serial % 1009 + 2 for v in self.variables))))
+        if self._hash is None:
+            self._hash = hash(int(self.raw(*[v.serial % 1009 + 2 for v in self.variables])))
+        return self._hash
 
     def __bool__(self) -> bool:
         return True
@@ -188,7 +192,10 @@ class Poly:
 
     def degrees(self) -> dict[Variable, int]:
         """The variables that occur, each with its highest power."""
-        return {v: int(d) for v, d in zip(self.variables, self.raw.degrees(), strict=True) if d > 0}
+        if self._degrees is None:
+            powers = map(int, self.raw.degrees())
+            self._degrees = {v: d for v, d in zip(self.variables, powers, strict=True) if d > 0}
+        return self._degrees
 
     def terms(self) -> Iterator[tuple[int, list[tuple[Variable, int]]]]:
         for exponents, c in self.raw.terms():

@@ -13,7 +13,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from operator import mul
 from typing import Any, Generic, NoReturn, TypeVar
 
 from coalg.exact import ring
@@ -97,7 +96,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if self._function is not None:
             return checked(self._function(x), x)
         try:
-            return self._rows.get(x) or self._rows[twin(x)]
+            return self._rows[x if x in self._rows else twin(x)]
         except (KeyError, TypeError):
             refusal = InvalidValueError(
                 f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
@@ -118,13 +117,13 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
     @cached_property
     def _matrix(self) -> IntegerMatrix | None:
-        """The rows for FLINT, if they are integers and dense enough to gain."""
+        """The rows as a matrix, if they are integers."""
         rows = [row._table() for row in self._rows.values()]
         if not all(isinstance(total, int) and ring.all_integers(weights.values()) for weights, total in rows):
             return None
-        if 16 * sum(len(weights) for weights, _ in rows) < len(rows) * len(self._outputs):
-            return None
-        return IntegerMatrix([[weights.get(y, 0) for y in self._outputs] for weights, _ in rows])  # type: ignore[misc]
+        place = {y: j for j, y in enumerate(self._outputs)}
+        entries: Any = [{place[y]: w for y, w in weights.items()} for weights, _ in rows]
+        return IntegerMatrix(entries, len(place))
 
     def _push(self, omega: Dist[A]) -> Dist[B]:
         if self._function is not None:
@@ -265,7 +264,10 @@ def _validity(channel: Channel[A, B], p: Predicate[B], x: A) -> Number:
 
 def _tabled_validity(channel: Channel[A, B], values: dict[B, Ring], scale: Ring, x: A) -> Number:
     weights, total = channel(x)._table()
-    return ratio(sum(map(mul, weights.values(), map(values.__getitem__, weights))), total * scale)
+    top: Ring = 0
+    for y, w in weights.items():
+        top += w * values[y]
+    return ratio(top, total * scale)
 
 
 def _stages(channel: Channel[Any, Any]) -> tuple[Channel[Any, Any], ...]:

@@ -25,7 +25,9 @@ PredicateLike: TypeAlias = Callable[[K], Any] | Mapping[K, Any] | set[K] | froze
 
 
 def truth(value: Any) -> Number:
-    if type(value) is not Rational and type(value).__name__ == "bool":
+    if type(value) is Rational and 0 <= value._numerator <= value._denominator:
+        return value
+    if type(value).__name__ == "bool":
         return ONE if value else ZERO
     return probability(value, "a predicate's value")
 
@@ -159,7 +161,7 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
             raise InvalidValueError(
                 "this predicate is a function with no listed domain; call it on an outcome"
             )
-        return {x: self(x) for x in self._domain}
+        return dict(zip(self._domain, map(truth, map(self._function, self._domain)), strict=True))
 
     def __repr__(self) -> str:
         return "Predicate(<function>)" if self._domain is None else f"Predicate({self.to_dict()})"

@@ -120,7 +120,7 @@ def between(low: object, high: object, *, closed: bool = False) -> Domain[Number
         if closed and (face := supply.face(3)) < 2:
             return (a, b)[face]
         x = supply.positive()
-        return supply.named(a + width * x / (1 + x))
+        return supply.named((a + b * x) / (1 + x))
 
     ends = "earlier arguments" if isinstance(b - a, Symbolic) or isinstance(a, Symbolic) else f"{a}, {b}"
     return Domain(f"[{ends}]" if closed else f"({ends})", build)

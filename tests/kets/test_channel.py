@@ -33,7 +33,7 @@ def test_operations_are_those_on_plain_fractions(make, f, g, prior, soft):
         assert inverse(y).to_dict() == brute.normal({x: w * f[x].get(y, 0) for x, w in prior.items()})
 
 
-@pytest.mark.parametrize("width", [2, 40])
+@pytest.mark.parametrize("width", [1, 40])
 def test_large_pushes(width):
     rng = random.Random(width)
     rows = {x: brute.normal({y: rng.randint(1, 50) for y in rng.sample(range(60), width)}) for x in range(60)}

@@ -130,3 +130,10 @@ def test_a_long_sequence():
 )
 def test_refusals(kind, words, call):
     refuses(kind, words, call)
+
+
+@pytest.mark.parametrize("r", [F(2, 7), F(311, 997), F(1, 10**6)])
+def test_the_binomial_kernel(r):
+    assert binomial(101)(r).to_dict() == {
+        k: math.comb(101, k) * r**k * (1 - r) ** (101 - k) for k in range(102)
+    }
