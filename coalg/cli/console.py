@@ -19,14 +19,9 @@ from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
 from coalg.kets.ket import Ket
 from coalg.kets.predicate import Predicate
-from coalg.kets.text import Text
+from coalg.kets.text import Text, printable
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.stream import Colist
-
-
-def printable(text: str) -> str:
-    """Text with its control characters shown, so that a terminal does not act on them."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def _namespace() -> dict[str, Any]:

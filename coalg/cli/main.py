@@ -6,6 +6,7 @@ import typer
 
 from coalg.cli import console
 from coalg.exact.errors import CoalgError
+from coalg.kets.text import printable
 
 
 def _application(first_word: str) -> typer.Typer:
@@ -32,5 +33,5 @@ def main(arguments: list[str] | None = None) -> int:
         message = error.format_message()
     except (CoalgError, OSError) as error:
         message = str(error)
-    print("coalg: " + console.printable(" ".join(message.split())), file=sys.stderr)
+    print("coalg: " + printable(" ".join(message.split())), file=sys.stderr)
     return 2

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from coalg.cli.console import printable
+from coalg.kets.text import printable
 
 Row = dict[str, Any]
 _COLOURS = {"proved": "green", "tested": "yellow", "refuted": "cyan"}

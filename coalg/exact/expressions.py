@@ -5,7 +5,7 @@ from typing import Any
 
 from coalg.exact.errors import InvalidValueError, UndecidedError, brief
 from coalg.exact.literals import from_number
-from coalg.exact.polynomial import Poly, Ring
+from coalg.exact.polynomial import Poly, Ring, Variable
 from coalg.exact.rational import ONE, ZERO, Rational, coprime
 from coalg.exact.symbolic import Number, Symbolic, ratio, split, symbol, variables_in
 from coalg.exact.writing import factored
@@ -94,4 +94,18 @@ def roots(coefficients: list[Ring]) -> list[Any]:
     found = list(sympy.roots(polynomial))
     if len(found) < polynomial.degree():
         raise UndecidedError(f"these symbolic roots of degree {polynomial.degree()} have no closed form")
+    return found
+
+
+def roots_in(x: Ring, variable: Variable) -> list[Any]:
+    """Every root of a polynomial in one of its variables, as often as it occurs.
+
+    The root of a linear factor is a Number, and any other a SymPy expression.
+    """
+    found: list[Any] = []
+    for factor, times in x.factors(at_any_cost=True)[1] if isinstance(x, Poly) else []:
+        terms = factor.coefficients([variable])
+        dense = [terms.get((i,), 0) for i in range(max(terms)[0] + 1)]
+        if len(dense) > 1:
+            found += ([ratio(-dense[0], dense[1])] if len(dense) == 2 else roots(dense)) * times
     return found

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from coalg.exact import ring
-from coalg.exact.expressions import roots
+from coalg.exact.expressions import roots_in
 from coalg.exact.limits import check_size
-from coalg.exact.polynomial import Poly, Ring, Variable
+from coalg.exact.polynomial import Ring, Variable
 from coalg.exact.rational import ZERO
 from coalg.exact.symbolic import Number, divided, ratio, split
 
@@ -103,12 +103,4 @@ def eigenvalues(rows: Sequence[Row], totals: Sequence[Ring]) -> Counter[Any]:
     """The roots of `characteristic`, with multiplicity. Those that are not rational come from SymPy."""
     x = Variable("x")
     polynomial, _ = split(characteristic(rows, totals, x))
-    assert isinstance(polynomial, Poly)
-    found: Counter[Any] = Counter()
-    for factor, times in polynomial.factors(at_any_cost=True)[1]:
-        terms = factor.coefficients([x])
-        dense = [terms.get((i,), 0) for i in range(max(terms)[0] + 1)]
-        if len(dense) > 1:
-            for root in [ratio(-dense[0], dense[1])] if len(dense) == 2 else roots(dense):
-                found[root] += times
-    return found
+    return Counter(roots_in(polynomial, x))

@@ -21,6 +21,11 @@ def is_bare(word: str) -> bool:
     return word.isidentifier() and word.isprintable() and word not in CONSTANTS
 
 
+def printable(text: str) -> str:
+    """Text with its control characters shown, so that a terminal does not act on them."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def is_sum(expression: str) -> bool:
     """Whether an expression's text has a plus or minus outside all parentheses."""
     depth = 0
@@ -109,7 +114,7 @@ class Text:
         return text if is_bare(text) else repr(text)
 
     def foreign(self, text: str) -> str:
-        return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + "`"
+        return f"`{printable(text)}`"
 
     def remark(self, text: str) -> str:
         return str(text)

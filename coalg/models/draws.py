@@ -8,7 +8,7 @@ where [a]_k = a (a + s) ... (a + (k-1) s), and the step s is 0, -1 or +1.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -186,10 +186,14 @@ def multinomial(size: int) -> Channel[Dist[Any], Multiset[Any]]:
     return sized("multinomial", _multinomial, size)
 
 
+def _amounts(urn: object, read: Callable[[Any], Any]) -> dict[Any, Any]:
+    colours, amounts = terms_of(urn, "an urn", "to count the items of a list, use Multiset.of")
+    return tally(colours, [read(x) for x in amounts])
+
+
 def urn_contents(urn: object) -> dict[Any, Number]:
     """The amount of each colour in a multiset, mapping or ket text. Amounts need not be whole."""
-    colours, amounts = terms_of(urn, "an urn", "to count the items of a list, use Multiset.of")
-    contents = tally(colours, [positive(x, "an amount in an urn", strictly=False) for x in amounts])
+    contents = _amounts(urn, lambda x: positive(x, "an amount in an urn", strictly=False))
     total = ring.sum_of(list(contents.values()))
     require_positive(total, "an urn's total", lambda: "an urn must hold at least one ball")
     return contents
@@ -211,8 +215,7 @@ def polya(size: int) -> Channel[Mapping[Any, Any], Multiset[Any]]:
 
 
 def _hypergeometric(size: int, urn: object) -> Dist[Multiset[Any]]:
-    colours, amounts = terms_of(urn, "an urn", "to count the items of a list, use Multiset.of")
-    balls = {x: n for x, n in tally(colours, [count(n, "a number of balls") for n in amounts]).items() if n}
+    balls = {x: n for x, n in _amounts(urn, lambda n: count(n, "a number of balls")).items() if n}
     held = ratio(sum(balls.values()), 1)
     require_positive(
         held - size,

@@ -8,9 +8,9 @@ from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.errors import UndecidedError
-from coalg.exact.expressions import roots, simplest, to_sympy
+from coalg.exact.expressions import roots_in, simplest, to_sympy
 from coalg.exact.obligations import assume_nonzero
-from coalg.exact.polynomial import Poly, Ring, coefficients
+from coalg.exact.polynomial import Ring, coefficients
 from coalg.exact.rational import ONE, Rational
 from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for
 from coalg.streams.shapes import INDEX
@@ -31,22 +31,11 @@ def _diverges(r: Number) -> bool:
     return above >= below - 1
 
 
-def _arguments(x: Ring) -> list[Any]:
-    """Minus the roots of a polynomial in the index, with multiplicity."""
-    found = []
-    for factor, times in x.factors(at_any_cost=True)[1] if isinstance(x, Poly) else []:
-        terms = factor.coefficients([INDEX])
-        dense = [terms.get((i,), 0) for i in range(max(terms)[0] + 1)]
-        if len(dense) > 1:
-            found += ([ratio(*dense)] if len(dense) == 2 else [-root for root in roots(dense)]) * times
-    return found
-
-
 def _product(r: Number) -> Any:
     """The product of 1 - r(n) over all n, as a SymPy expression."""
     import sympy
 
-    below, above = map(_arguments, split(1 - r))
+    below, above = ([-root for root in roots_in(x, INDEX)] for x in split(1 - r))
     exactly: Number = ONE
     for b in list(above):
         # Two arguments a whole step apart give a rising factorial, however large they are.
