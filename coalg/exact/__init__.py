@@ -1,1 +1,1 @@
-"""Exact numbers, the input rule, errors and limits. Every call to FLINT is in this layer."""
+"""Numbers: exact, symbolic and decimal; the input rule, errors and limits."""

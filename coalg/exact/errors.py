@@ -2,9 +2,10 @@
 
 import reprlib
 from collections.abc import Callable
+from contextvars import ContextVar
 
-watchers: list[Callable[[str], None]] = []
-"""The proofs under way. The innermost hears of each error, because catching one is a way to branch."""
+listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
+"""Who hears of each error. A proof does, because catching one is a way to branch."""
 
 
 class CoalgError(Exception):
@@ -12,8 +13,8 @@ class CoalgError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
-        if watchers and not isinstance(self, EndOfStreamError):
-            watchers[-1](message)
+        if (hear := listener.get()) and not isinstance(self, EndOfStreamError):
+            hear(message)
 
 
 class InvalidValueError(CoalgError, ValueError):

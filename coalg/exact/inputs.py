@@ -1,68 +1,27 @@
-"""The input rule, `exact`, and the checks built on it. Every parameter and weight passes through here."""
+"""Checks of arguments, built on the input rule `exact`. Every parameter and weight passes through here."""
 
+import itertools
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import suppress
-from fractions import Fraction
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.expressions import from_sympy, is_sympy
 from coalg.exact.limits import check_size, current_limits
-from coalg.exact.literals import from_number, from_text
-from coalg.exact.obligations import assume_positive
-from coalg.exact.polynomial import Ratio, Ring, Variable
-from coalg.exact.rational import Rational, coprime, meant
-from coalg.exact.symbolic import Number, Symbolic, split, symbol, symbol_for, variables_in
+from coalg.exact.plain_numbers import Plain, is_bool
+from coalg.exact.polynomial import POSITIVE, ZERO, judge_of, substitute
+from coalg.exact.rational import Rational, meant
+from coalg.exact.symbolic import Number, Symbolic, exact, split, variables_in
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-
-def exact(x: Any, name: str = "the value") -> Number:
-    """The exact number that x stands for. `name` is what an error calls it.
-
-    It takes int, Fraction, Decimal, NumPy, SymPy, gmpy2 and FLINT numbers, and text. A float means
-    the decimal it prints as, if that has at most 9 significant digits; otherwise the p/q with
-    p, q <= 10^6 that rounds to it; otherwise it is refused.
-
-    >>> exact(0.1), exact(1 / 3), exact("2.5e-3")
-    (1/10, 1/3, 1/400)
-    """
-    kind = type(x)
-    if kind is Rational or kind is Symbolic:
-        return x  # type: ignore[no-any-return]
-    if kind is int:
-        return coprime(x, 1)
-    if kind is Fraction:
-        return coprime(int(x._numerator), int(x._denominator))
-    if isinstance(x, str):
-        return coprime(*from_text(x, name))
-    if kind is not bool:
-        if pair := from_number(x, name):
-            return coprime(*pair)
-        if is_sympy(x) and hasattr(x, "is_Symbol"):
-            return from_sympy(x, name)
-        if getattr(x, "ndim", None) == 0 and hasattr(x, "item") and x.dtype.kind in "iuf":
-            return exact(x[()], name)
-    shown = "None" if x is None else f"the {kind.__name__} {brief(x)}"
-    raise InvalidTypeError(f"{name} must be a number, not {shown}")
+Size: TypeAlias = Any
+"""A whole number: an `int`, or in a proof a `Symbolic`. Code treats the two alike, which no union expresses."""
 
 
-def comparable(left: Any, right: Any) -> tuple[Any, Any]:
-    """Two values to compare. Text beside a number goes through the input rule."""
-
-    def read(x: Any, other: Any) -> Any:
-        typed = isinstance(x, str) and (
-            isinstance(other, Fraction | Symbolic | float) or hasattr(other, "_mpf_") or is_sympy(other)
-        )
-        return exact(x, "what a number is compared with") if typed else x
-
-    return read(left, right), read(right, left)
-
-
-def rational(x: object, name: str) -> Rational:
+def rational(x: Plain, name: str) -> Rational:
     """`exact`, for a place that needs an order and so takes no symbols."""
     value = exact(x, name)
     if isinstance(value, Symbolic):
@@ -70,73 +29,84 @@ def rational(x: object, name: str) -> Rational:
     return value
 
 
-def whole(x: object, name: str, least: int | None = 0) -> int:
-    """A size, count or index: 3, 3.0, "3" and 1e6 all serve."""
+def is_whole(x: Number) -> bool:
+    """Whether x is shown to be a whole number, whatever the values of its unknowns."""
+    (top, bottom), variables = split(x), list(variables_in(x))
+    if not isinstance(bottom, int) or not all(v.whole for v in variables):
+        return False
+    if bottom == 1 or bottom ** len(variables) > 4096:
+        return bottom == 1
+    points = itertools.product([(i, 1) for i in range(bottom)], repeat=len(variables))
+    return all(substitute(top, dict(zip(variables, p, strict=True)))[0] % bottom == 0 for p in points)  # type: ignore[operator]
+
+
+def size(x: Plain, name: str, least: int | None = 0) -> Size:
+    """A size, count or index, which a proof may leave unknown: 3, 3.0, "3" and 1e6 all serve."""
     if type(x) is int and (least is None or x >= least):
         return x
-    value = rational(x, name)
-    if value.denominator != 1 or (least is not None and value < least):
+    value = exact(x, name)
+    if isinstance(value, Symbolic) and not is_whole(value):
+        value.needs_value(f"used as {name}")
+    if not is_whole(value) or (least is not None and not value >= least):
         bound = "" if least is None else f" from {least} up"
         raise InvalidValueError(f"{name} must be a whole number{bound}, not {value!r}")
-    return value.numerator
+    return value if isinstance(value, Symbolic) else value.numerator
 
 
-def count(x: object, name: str) -> Ring:
-    """`whole`, for a place where a polynomial may stand for any whole number."""
+def whole(x: Plain, name: str, least: int | None = 0) -> int:
+    """`size`, for a place that needs the number itself."""
+    value = size(x, name, least)
+    return value if type(value) is int else value.__index__()  # type: ignore[no-any-return]
+
+
+def count(x: Plain, name: str) -> Size:
+    """`size`, for a place where a user's symbol may stand for any whole number."""
     if type(x) is int and x >= 0:
         return x
     value = positive(x, name, strictly=False)
-    if isinstance(value, Symbolic) and split(value)[1] == 1:
-        top = split(value)[0]
-        if not all(v.whole for v in variables_in(value)):
-            value.taint("used as a count")
-        return top
-    return whole(value, name)
+    free = isinstance(value, Symbolic) and judge_of(*split(value)) is None and type(split(value)[1]) is int
+    return value if free and split(value)[1] == 1 else size(value, name)
 
 
-def whole_or_none(x: object) -> int | None:
+def whole_or_none(x: object) -> Size | None:
     """The whole number that an outcome equals, if there is one."""
-    if isinstance(x, Symbolic):
-        x.needs_value("used as an outcome to look up")
     if isinstance(x, int):
         return int(x)
-    if type(x).__name__ in ("bool", "fmpz") or (isinstance(x, numbers.Number) and x == x):
+    if isinstance(x, Symbolic):
+        if x.is_constant:
+            return near if x == (near := round(x)) else None
+        return x if is_whole(x) else x.needs_value("used as an outcome to look up")
+    if is_bool(x) or type(x).__name__ == "fmpz" or (isinstance(x, numbers.Number) and x == x):
         with suppress(TypeError, OverflowError, ValueError):
-            candidate = int(getattr(x, "real", x))  # type: ignore[call-overload]
-            return candidate if x == candidate else None
+            value = meant(getattr(x, "real", x))
+            return int(value) if value == int(value) and not getattr(x, "imag", 0) else None
     return None
 
 
-def twin(x: Any) -> Any:
-    """The other way to write a number: 1/10 for 0.1, and 0.1 for 1/10. If there is none, x itself."""
-    if isinstance(x, float):
-        return x if x.is_integer() else meant(x)
-    if isinstance(x, Fraction) and 1 < x.denominator < 10**300 and abs(x) < 10**9 and meant(float(x)) == x:
-        return float(x)
-    return x
-
-
-def require_positive(x: Number, name: str, refusal: Callable[[], str], *, strictly: bool = True) -> None:
-    """Insist on x > 0, or x >= 0. Of a symbol it is assumed, and in a proof it must be shown."""
+def require_positive(x: Number | int, refusal: Callable[[], str], *, strictly: bool = True) -> None:
+    """Insist on x > 0, or x >= 0. Of a user's symbol it is assumed."""
     if isinstance(x, Symbolic):
-        assume_positive(*split(x), f"the range of {name}", strictly=strictly)
-    elif x._numerator < strictly:
+        judge = judge_of(*split(x))
+        fine = judge is None or judge.allows(split(x), POSITIVE if strictly else POSITIVE | ZERO)
+    else:
+        fine = x.numerator >= strictly
+    if not fine:
         raise InvalidValueError(refusal())
 
 
-def positive(x: object, name: str, *, strictly: bool = True) -> Number:
+def positive(x: Plain, name: str, *, strictly: bool = True) -> Number:
     value = exact(x, name)
     if type(value) is not Rational or value._numerator <= 0:
         rule = "positive" if strictly else "0 or more"
-        require_positive(value, name, lambda: f"{name} must be {rule}, not {value!r}", strictly=strictly)
+        require_positive(value, lambda: f"{name} must be {rule}, not {value!r}", strictly=strictly)
     return value
 
 
-def probability(x: object, name: str = "a probability") -> Number:
+def probability(x: Plain, name: str = "a probability") -> Number:
     value = exact(x, name)
     if isinstance(value, Symbolic) or not 0 <= value._numerator <= value._denominator:
         for side in (value, 1 - value):
-            require_positive(side, name, lambda: f"{name} must be from 0 to 1, not {value!r}", strictly=False)
+            require_positive(side, lambda: f"{name} must be from 0 to 1, not {value!r}", strictly=False)
     return value
 
 
@@ -146,6 +116,8 @@ def sequence(items: Iterable[T], name: str, *, ordered: bool = True) -> tuple[T,
         return items
     if type(items) is list:
         return tuple(items)
+    if isinstance(items, Symbolic):
+        items.needs_value("used as a list")
     if not isinstance(items, Iterable) or getattr(items, "ndim", None) == 0:
         raise InvalidTypeError(f"{name} must be a list or other iterable, not {brief(items)}")
     if ordered and isinstance(items, set | frozenset | Mapping):
@@ -172,23 +144,3 @@ def function(f: F, name: str) -> F:
     return f
 
 
-def variable_of(x: object, name: str) -> Variable:
-    """The variable behind a symbol, given as itself or by name."""
-    value = symbol(x) if isinstance(x, str) else exact(x, name)
-    for variable in variables_in(value):
-        if split(value) == split(symbol_for(variable)):
-            symbol_for(variable).taint("used as a variable")
-            return variable
-    raise InvalidValueError(f"{name} must be a symbol, not {value!r}")
-
-
-def substitution(values: Mapping[Any, object] | None, named: Mapping[str, object]) -> dict[Variable, Ratio]:
-    """The arguments of a `subs` method."""
-    if not isinstance(values, Mapping | None):
-        raise InvalidTypeError(f"subs takes keywords or a mapping, as in subs(r='1/2'), not {brief(values)}")
-    pairs = [
-        (variable_of(key, "what subs replaces"), x) for key, x in (*(values or {}).items(), *named.items())
-    ]
-    if len(dict(pairs)) < len(pairs):
-        raise InvalidValueError("subs got two values for one symbol")
-    return {variable: split(exact(x, variable.name)) for variable, x in pairs}

@@ -105,12 +105,13 @@ def capped_choose(n: int, k: int) -> int:
     return 10**19 if k > 64 else min(choose(n, k), 10**19)
 
 
-def partition_count(n: int, most_parts: int | None = None) -> int:
-    """The number of partitions of n; for a large n, a lower bound that is past any usual limit."""
-    parts = min(n, most_parts or n)
+def partition_count(n: int, parts: int, *, exactly: bool = False) -> int:
+    """The number of partitions of n into at most so many parts. Unless `exactly`, a large one is just a
+    lower bound that is past any usual limit.
+    """
     if parts <= 2:
-        return n // 2 + 1 if parts == 2 else 1
-    n = min(n, 400 if parts > 8 else 20_000)
+        return n // 2 + 1 if parts == 2 else int(parts == 1 or n == 0)
+    n = n if exactly else min(n, 400 if parts > 8 else 20_000)
     ways = [1] + [0] * n
     for part in range(1, min(parts, n) + 1):
         for total in range(part, n + 1):
@@ -127,3 +128,24 @@ def lcm(values: Collection[int]) -> int:
         return listed[0]
     left, right = lcm(listed[: len(listed) // 2]), lcm(listed[len(listed) // 2 :])
     return product((left, lowest_terms(right, left)[0]))
+
+
+def coprime_basis(wholes: Collection[int]) -> list[int]:
+    """Numbers with no common factors, of whose powers each of these positive numbers is a product."""
+    basis: list[int] = []
+    pending = sorted(wholes)
+    while pending:
+        if (n := pending.pop()) > 1:
+            if shared := next(((p, g) for p in basis if (g := math.gcd(p, n)) > 1), None):
+                basis.remove(shared[0])
+                pending += [shared[0] // shared[1], shared[1], n // shared[1]]
+            else:
+                basis.append(n)
+    return basis
+
+
+def prime_powers(n: int) -> list[tuple[int, int]]:
+    """The factors of a positive number with their powers. A large one may be left unsplit."""
+    from flint import fmpz
+
+    return [(int(p), int(k)) for p, k in (fmpz(n).factor() if n < 2**80 else fmpz(n).factor(trial_limit=1000))]

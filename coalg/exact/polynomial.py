@@ -1,47 +1,81 @@
 """Integer polynomials in named variables: the ring in which symbolic weights live.
 
 A `Poly` is never constant; an operation with a constant result returns an `int`. So code written for
-"ring elements" runs on both. Polynomials stay inside the library: their `==` and `bool` are about
-form, and assume nothing about values.
+"ring elements" runs on both.
+
+A variable is a user's symbol, which is an indeterminate, or it stands for a number and has a `Judge`.
+Every `==`, truth test and hash of a polynomial goes to its judge. `same`, `is_zero` and `Form` are the
+ways to ask about its form alone: a caller may rely on "yes" from them, and never on "no".
 """
 
 from __future__ import annotations
 
 import itertools
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
+from coalg.exact.errors import InvalidValueError
 from coalg.exact.integers import capped_choose
 from coalg.exact.limits import check_size
 
-if TYPE_CHECKING:
-    from coalg.exact.obligations import Run
-
 Ring: TypeAlias = "int | Poly"
 Ratio: TypeAlias = "tuple[Ring, Ring]"
-_serials = itertools.count()
+
+NEGATIVE, ZERO, POSITIVE = 1, 2, 4
+"""Signs. A set of them is their sum."""
+ANY_SIGN = NEGATIVE | ZERO | POSITIVE
+
+next_serial = itertools.count(1).__next__
+
+
+class Judge(ABC):
+    """Who answers for variables that stand for numbers: a proof, or the arithmetic of irrational constants."""
+
+    serial = 0
+    """Of several judges in one question, the latest answers."""
+
+    @abstractmethod
+    def holds(self, x: Ratio, signs: int) -> bool:
+        """Whether a quotient has one of these signs."""
+
+    @abstractmethod
+    def allows(self, x: Ratio, signs: int) -> bool:
+        """`holds`, for the check of a range, which a user's symbols are taken to pass."""
+
+    def report(self, how: str, advice: str = "") -> None:  # noqa: B027
+        """Hear of a use that depends on the value in a way that no question describes."""
+
+    def spend(self, terms: int) -> None:  # noqa: B027
+        """Hear of work on this many terms."""
+
+    def apply(self, function: str, *arguments: Any) -> Any:
+        """A "power", "rising", "choose", "log", "floor" or "index" of numbers; None if there is no such."""
+        return None
 
 
 class Variable:
-    """An indeterminate, equal only to itself, so that the library's own never capture a user's.
+    """An indeterminate, equal only to itself, so that the library's own never capture a user's."""
 
-    One that belongs to a `Run` is an unknown. It is positive, unless it has a `meaning`: a quotient
-    of polynomials in earlier unknowns.
-    """
+    __slots__ = ("judge", "name", "original", "relation", "serial", "whole")
 
-    __slots__ = ("meaning", "name", "original", "run", "serial", "whole")
-
-    def __init__(self, name: str, run: Run | None = None, meaning: Ratio | None = None) -> None:
-        self.name, self.run, self.meaning, self.serial = name, run, meaning, next(_serials)
-        self.original: Any = None
-        """The SymPy symbol, with its assumptions, that it was last made from."""
-        self.whole = False
+    def __init__(self, name: str, judge: Judge | None = None, *, whole: bool = False) -> None:
+        self.name, self.judge, self.serial = name, judge, next_serial()
+        self.whole = whole
         """Whether it takes whole values only."""
+        self.original: Any = None
+        """The SymPy symbol or constant that it stands for."""
+        self.relation: tuple[int, int] | None = None
+        """(n, c) if its n-th power is the integer c."""
 
     def poly(self) -> Poly:
         return Poly((self,), _context(1).gen(0))
+
+    def latex(self) -> str | None:
+        """Its own LaTeX, if that is not its name's."""
+        return None
 
 
 Variables: TypeAlias = tuple[Variable, ...]
@@ -58,6 +92,16 @@ def _context(count: int) -> Any:
 @lru_cache(maxsize=4096)
 def _union(*groups: Variables) -> Variables:
     return tuple(sorted(set().union(*groups), key=lambda v: (v.name, v.serial)))
+
+
+@lru_cache(maxsize=4096)
+def _namesakes(variables: Variables) -> bool:
+    """Whether two SymPy symbols among these differ in their assumptions alone."""
+    return any(
+        a.name == b.name and not (a.judge or b.judge) and (a.original, b.original) != (None, None)
+        for a, b in itertools.pairwise(variables)
+        if {a, b} <= _users
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -81,10 +125,17 @@ def _lift(x: Ring, variables: Variables) -> Any:
     return x.raw.project_to_context(context, _positions(x.variables, variables))
 
 
+def _latest(variables: Collection[Variable]) -> Judge | None:
+    found = None
+    for v in variables:
+        if v.judge is not None and (found is None or v.judge.serial > found.serial):
+            found = v.judge
+    return found
+
+
 def _spend(variables: Variables, terms: int, bits: int = 0) -> None:
-    for run in {v.run for v in variables}:
-        if run is not None:
-            run.spend(terms)
+    if judge := _latest(variables):
+        judge.spend(terms)
     check_size("this polynomial", terms, bits)
 
 
@@ -97,16 +148,28 @@ def _height(raw: Any) -> int:
     return int(sum(map(abs, raw.coeffs())).bit_length())
 
 
+def _check_quotient(a: Any, b: Any) -> None:
+    """Refuse a gcd whose cofactor may be huge, as (x**n - 1)/(x - 1) is: it fills the gaps between powers."""
+    terms = float(len(a))
+    for powers, degree in zip(zip(*a.monoms(), strict=True), b.degrees(), strict=True):
+        if degree > 0:
+            terms = min(terms * int(max(powers) - min(powers) + 1) / len(set(powers)), 1e30)
+    if terms > 100_000:
+        point = [2**20 + 7919 * i * i + 7 for i in range(len(a.degrees()))]
+        if a(*point).gcd(b(*point)) >= 2**16:
+            check_size("this quotient of polynomials", terms)
+
+
 class Poly:
     """A polynomial that is not constant."""
 
-    __slots__ = ("_degrees", "_hash", "raw", "variables")
+    __slots__ = ("_degrees", "_form", "raw", "variables")
 
     def __init__(self, variables: Variables, raw: Any) -> None:
         self.variables = variables
         self.raw = raw
         self._degrees: dict[Variable, int] | None = None
-        self._hash: int | None = None
+        self._form: int | None = None
 
     def _with(self, other: Ring) -> tuple[Variables, Any, Any]:
         if isinstance(other, int):
@@ -114,6 +177,8 @@ class Poly:
         if self.variables == other.variables:
             return self.variables, self.raw, other.raw
         variables = _union(self.variables, other.variables)
+        if _assumed and _namesakes(variables):
+            _refuse_namesakes(self, other)
         return variables, _lift(self, variables), _lift(other, variables)
 
     def __add__(self, other: Ring) -> Ring:
@@ -147,8 +212,8 @@ class Poly:
         raw = self.raw
         if n < 2:
             return self if n else 1
+        check_size("this power", n * int(raw.total_degree()))
         if n > 4 or len(raw) > 4:
-            check_size("this power", n)
             dense = _most_terms([n * d for d in raw.degrees()], n * raw.total_degree())
             _spend(self.variables, min(dense, capped_choose(len(raw) + n - 1, n)), n * _height(raw))
         return Poly(self.variables, raw**n)
@@ -159,18 +224,15 @@ class Poly:
         return _wrap(variables, a / b)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Poly):
-            return False
-        _, a, b = self._with(other)
-        return bool(a == b)
-
-    def __hash__(self) -> int:
-        if self._hash is None:
-            self._hash = hash(int(self.raw(*[v.serial % 1009 + 2 for v in self.variables])))
-        return self._hash
+        return isinstance(other, int | Poly) and not self - other
 
     def __bool__(self) -> bool:
-        return True
+        judge = judge_of(self)
+        return judge is None or not judge.holds((self, 1), ZERO)
+
+    def __hash__(self) -> int:
+        report("hashed", self)
+        return hash(Form(self))
 
     def __len__(self) -> int:
         return len(self.raw)
@@ -185,6 +247,9 @@ class Poly:
         variables, a, b = self._with(other)
         if len(a) + len(b) > 200:
             _spend(variables, len(a) + len(b))
+        for x, y in ((a, b), (b, a)):
+            if x.total_degree() > 40 and len(x) > 1 and len(y) > 1:
+                _check_quotient(x, y)
         return _wrap(variables, a.gcd(b))
 
     def leads_negative(self) -> bool:
@@ -210,6 +275,7 @@ class Poly:
             return content, [(Poly(self.variables, self.raw / content), 1)]
         from flint import fmpq_mpoly
 
+        _spend(self.variables, len(self.raw))
         # Over the rationals, as python-flint 0.9 overflows when it sorts integer factors with long
         # coefficients. The factors still come back primitive, with integer coefficients.
         unit, factors = fmpq_mpoly(self.raw).factor()
@@ -217,6 +283,13 @@ class Poly:
         return int(unit), [
             (Poly(self.variables, f), int(n)) for f, (_, n) in zip(whole, factors, strict=True)
         ]
+
+    def radical(self) -> Poly:
+        """The polynomial with the same zeros, and no repeated factor or content."""
+        result = self.raw.context().constant(1)
+        for factor, _ in self.raw.factor_squarefree()[1]:
+            result *= factor
+        return Poly(self.variables, result)
 
     def coefficients(self, among: Collection[Variable]) -> dict[tuple[int, ...], Ring]:
         """This as a polynomial in some variables: their powers, in the order given, to the coefficient."""
@@ -249,16 +322,16 @@ class Poly:
 
     def _compose(self, pairs: list[Ratio]) -> Ratio:
         # One more variable for each distinct denominator makes the polynomial homogeneous in its group.
-        groups: dict[Ring, list[int]] = {}
+        groups: dict[Form, list[int]] = {}
         for i, (_, bottom) in enumerate(pairs):
-            if bottom != 1:
-                groups.setdefault(bottom, []).append(i)
+            if not same(bottom, 1):
+                groups.setdefault(Form(bottom), []).append(i)
         terms = [(e, [sum(e[i] for i in g) for g in groups.values()], c) for e, c in self.raw.terms()]
         highest = [max(column) for column in zip(*(used for _, used, _ in terms), strict=True)]
         homogeneous = _context(len(pairs) + len(groups)).from_dict(
             {(*e, *(h - u for h, u in zip(highest, used, strict=True))): c for e, used, c in terms}
         )
-        arguments = [top for top, _ in pairs] + list(groups)
+        arguments = [top for top, _ in pairs] + [form.value for form in groups]
         variables = _union(*(x.variables for x in arguments if isinstance(x, Poly)))
         raws = [_lift(x, variables) for x in arguments]
         powers = [int(d) for d in homogeneous.degrees()]
@@ -270,29 +343,103 @@ class Poly:
             degrees = [sum(column) for column in zip(*rows, strict=True)]
             total = homogeneous.total_degree() * max(raw.total_degree() for raw in raws)
             _spend(variables, min(sparse, _most_terms(degrees, total)))
+        check_size("this value", sum(d * int(raw.total_degree()) for raw, d in zip(raws, powers, strict=True)))
         bottom = 1
-        for x, h in zip(groups, highest, strict=True):
-            bottom = bottom * x ** int(h)
+        for form, h in zip(groups, highest, strict=True):
+            bottom = bottom * form.value ** int(h)
         return _wrap(variables, homogeneous.compose(*raws, ctx=_context(len(variables)))), bottom
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from coalg.exact.obligations import opaque
+        raise TypeError("a Poly is pickled only as part of a Symbolic")
 
-        opaque(self, "pickled")
-        return _restore, ([(c, [(v.name, e) for v, e in powers]) for c, powers in self.terms()],)
+
+def is_zero(x: Ring) -> bool:
+    """Whether x is the zero polynomial. One that is not may still vanish."""
+    return not isinstance(x, Poly) and x == 0
+
+
+def same(a: Ring, b: Ring) -> bool:
+    """Whether two polynomials are written alike. Two that are not may still have one value."""
+    if isinstance(a, Poly) and isinstance(b, Poly):
+        _, x, y = a._with(b)
+        return bool(x == y)
+    return not isinstance(a, Poly) and not isinstance(b, Poly) and a == b
+
+
+class Form:
+    """A ring element as a key, which compares by `same`."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Ring) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Form) and same(self.value, other.value)
+
+    def __hash__(self) -> int:
+        x = self.value
+        if isinstance(x, int):
+            return hash(x)
+        if x._form is None:
+            large = x.raw.total_degree() > 1000
+            x._form = hash(int(x.raw(*[1 if large else v.serial % 1009 + 2 for v in x.variables])))
+        return x._form
+
+
+def judge_of(*values: Ring) -> Judge | None:
+    """Who answers questions about these values; None if they hold only a user's symbols."""
+    for x in values:
+        if isinstance(x, Poly) and _latest(x.variables):
+            return _latest(variables_of(*values))
+    return None
+
+
+def report(how: str, *values: Ring, advice: str = "") -> None:
+    """Tell the judge of these values of a use that it cannot follow."""
+    if judge := judge_of(*values):
+        judge.report(how, advice)
 
 
 _named: dict[str, Variable] = {}
+_plain: dict[str, Variable] = {}
+_assumed: dict[Any, Variable] = {}
+_users: set[Variable] = set()
 
 
 def named_variable(name: str) -> Variable:
-    """The user's variable of this name."""
-    return _named.get(name) or _named.setdefault(name, Variable(name))
+    """The user's variable that was last made with this name, which text of that name stands for."""
+    return _named.get(name) or user_variable(name)
 
 
-def _restore(terms: list[tuple[int, list[tuple[str, int]]]]) -> Ring:
-    variables = _union(tuple({named_variable(name) for _, powers in terms for name, _ in powers}))
-    table = {tuple(dict(powers).get(v.name, 0) for v in variables): c for c, powers in terms}
+def user_variable(name: str, assumed: Any = None) -> Variable:
+    """The user's variable of this name: the plain one, or the one for a SymPy symbol with assumptions."""
+    made = Variable(name)
+    made.original = assumed
+    found = _plain.setdefault(name, made) if assumed is None else _assumed.setdefault(assumed, made)
+    _users.add(found)
+    _named[name] = found
+    return found
+
+
+def variables_named(name: str) -> list[Variable]:
+    """Every variable that the user has made with this name."""
+    return [v for v in (_plain.get(name), *list(_assumed.values())) if v and v.name == name]
+
+
+def _refuse_namesakes(a: Poly, b: Poly) -> None:
+    for v, w in itertools.product(a.degrees(), b.degrees()):
+        if v is not w and _namesakes((v, w)):
+            raise InvalidValueError(
+                f"two different symbols are named {v.name}, as SymPy tells symbols apart by their "
+                "assumptions; use one of them throughout, or rename one"
+            )
+
+
+def from_terms(terms: Collection[tuple[int, Mapping[Variable, int]]]) -> Ring:
+    """The polynomial with these coefficients and distinct powers."""
+    variables = _union(tuple({v for _, powers in terms for v in powers}))
+    table = {tuple(powers.get(v, 0) for v in variables): c for c, powers in terms}
     return _wrap(variables, _context(len(variables)).from_dict(table))
 
 

@@ -8,10 +8,13 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
-from coalg.exact import digits
+from coalg.exact import numerals
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
+from coalg.exact.floats import short_number
 from coalg.exact.integers import LARGE, lowest_terms, power, product
-from coalg.exact.literals import float_meaning, from_number, from_text
+from coalg.exact.plain_numbers import Plain, from_number, from_text
+from coalg.exact.real import Real, logarithm
+from coalg.stored import Recipe
 
 _Arithmetic = Callable[[int, int, int, int], Any]
 _Operator = Callable[["Rational", Any], "Rational"]
@@ -91,13 +94,13 @@ def _power(a: int, b: int, c: int, d: int) -> Any:
 
 def meant(x: Any) -> Any:
     """A float as the number that it stands for, if it has one; anything else as it is."""
-    pair = float_meaning(x) if isinstance(x, float) else None
+    pair = short_number(x) if isinstance(x, float) else None
     return coprime(*pair) if pair else x
 
 
 def _operand(y: Any) -> tuple[int, int] | None:
-    # An mpmath number is a rounded result, so arithmetic with it is left to mpmath.
-    return None if hasattr(y, "_mpf_") else from_number(y)
+    # A decimal result, ours or mpmath's, does the arithmetic itself, and stays a decimal.
+    return None if hasattr(type(y), "_mpf_") else from_number(y)
 
 
 def _operators(compute: _Arithmetic) -> tuple[_Operator, _Operator]:
@@ -130,8 +133,8 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any]
 class Rational(Fraction):
     """A `Fraction` that stays exact under arithmetic and prints as 1/60 at any length.
 
-    A float in its arithmetic or order goes through the input rule, so 0.1 means one tenth. `==` and
-    `hash` are Fraction's. A root that is not rational is a SymPy expression.
+    A float beside it goes through the input rule, so 0.1 means one tenth. Its `hash` is
+    Fraction's. A root that is not rational is a SymPy expression.
 
     >>> Rational(1, 3) + 0.1, f"{Rational(2, 3):.1%}", Rational(4, 9) ** 0.5
     (13/30, '66.7%', 2/3)
@@ -141,7 +144,9 @@ class Rational(Fraction):
     _numerator: int
     _denominator: int
 
-    def __new__(cls, numerator: object = 0, denominator: object = None) -> Rational:
+    def __new__(cls, numerator: Plain = 0, denominator: Plain | None = None) -> Rational:
+        if type(numerator) is int and type(denominator) is int and denominator > 0:
+            return coprime(*lowest_terms(numerator, denominator))
         if denominator is not None:
             return Rational(numerator) / Rational(denominator)
         name = "a Rational"
@@ -170,7 +175,7 @@ class Rational(Fraction):
             return self._numerator == other and self._denominator == 1
         if type(other) is Rational:
             return self._numerator == other._numerator and self._denominator == other._denominator
-        return Fraction.__eq__(self, other)
+        return Fraction.__eq__(self, meant(other)) or (type(other) is float and Fraction.__eq__(self, other))
 
     __hash__ = Fraction.__hash__
 
@@ -189,17 +194,15 @@ class Rational(Fraction):
         scale = Rational(10) ** operator.index(ndigits)
         return round(self * scale) / scale
 
-    def log(self, base: object = None, *, digits: int = 15) -> Any:
-        """The logarithm, natural by default, as an mpmath number. It never underflows.
+    def log(self, base: Plain | None = None, *, digits: int = 15) -> Real:
+        """The logarithm, natural by default, as a decimal. It never underflows.
 
         >>> print((Rational(1, 10) ** 5000).log(10))
         -5000.0
         """
-        from coalg.exact.reals import logarithm
-
         if self <= 0:
             raise InvalidValueError(f"only a positive number has a logarithm, not {self!r}")
-        return logarithm(self, base, digits)
+        return logarithm([(1, self._numerator, self._denominator)], 1, base, digits)
 
     def subs(self, values: object = None, /, **named: object) -> Rational:
         """The number itself: it has no symbols to replace."""
@@ -210,20 +213,21 @@ class Rational(Fraction):
         return top if self._denominator == 1 else f"{top}/{write(self._denominator)}"
 
     def __str__(self) -> str:
-        return self._text(digits.to_digits)
+        return self._text(numerals.to_digits)
 
     def __repr__(self) -> str:
-        return self._text(digits.abbreviated)
+        return self._text(numerals.abbreviated)
 
     def __format__(self, spec: str, /) -> str:
-        return digits.formatted(self, spec) if spec else str(self)
+        return numerals.formatted(self, spec) if spec else str(self)
 
-    def _latex(self, write: Callable[[int], str] = digits.to_digits) -> str:
+    def latex(self, write: Callable[[int], str] = numerals.to_digits) -> str:
+        """The number in LaTeX, for a math environment."""
         top, _, bottom = abs(self)._text(write).replace(" (", r"\text{ (").replace(")", ")}").partition("/")
         return "-" * (self < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
     def _repr_latex_(self) -> str:
-        return f"${self._latex(digits.abbreviated)}$"
+        return f"${self.latex(numerals.abbreviated)}$"
 
     def _mpmath_(self, precision: int, rounding: str) -> Any:
         from mpmath import libmp, mp
@@ -231,13 +235,65 @@ class Rational(Fraction):
         return mp.make_mpf(libmp.from_rational(self._numerator, self._denominator, precision, rounding))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return coprime, (self._numerator, self._denominator)
+        return Recipe("Rational", (self._numerator, self._denominator)).reduced()
 
     def __copy__(self) -> Rational:
         return self
 
     def __deepcopy__(self, memo: Any) -> Rational:
         return self
+
+
+def _whole(compute: Callable[[int, int], Any]) -> Callable[[Whole, Any], Any]:
+    def method(x: Whole, y: Any, *modulus: Any) -> Any:
+        result = compute(x, y, *modulus)
+        return Whole(result) if type(result) is int else result
+
+    return method
+
+
+def _exactly(compute: Callable[[Any, Any], Any], inherited: Any) -> Callable[[Whole, Any], Any]:
+    def method(x: Whole, y: Any) -> Any:
+        return compute(coprime(int(x), 1), y) if isinstance(y, int) else inherited(x, y)
+
+    return method
+
+
+class Whole(int):
+    """An `int` whose quotients are exact, as are those of the whole numbers computed from it.
+
+    >>> Whole(6) / 4, 1 / (Whole(2) + 1), list(range(Whole(3)))
+    (3/2, 1/3, [0, 1, 2])
+    """
+
+    __slots__ = ()
+
+    __add__, __radd__ = _whole(int.__add__), _whole(int.__radd__)
+    __sub__, __rsub__ = _whole(int.__sub__), _whole(int.__rsub__)
+    __mul__, __rmul__ = _whole(int.__mul__), _whole(int.__rmul__)
+    __floordiv__, __rfloordiv__ = _whole(int.__floordiv__), _whole(int.__rfloordiv__)
+    __truediv__ = _exactly(operator.truediv, int.__truediv__)
+    __rtruediv__ = _exactly(lambda x, y: y / x, int.__rtruediv__)
+
+    def __neg__(self) -> Whole:
+        return Whole(-int(self))
+
+    def __abs__(self) -> Whole:
+        return Whole(abs(int(self)))
+
+    def __pow__(self, n: Any, modulus: Any = None) -> Any:
+        if modulus is not None or not isinstance(n, int):
+            return int.__pow__(self, n, modulus)
+        return Whole(power(int(self), int(n))) if n >= 0 else coprime(int(self), 1) ** n
+
+    def __rpow__(self, base: Any, modulus: Any = None) -> Any:
+        return Whole(base).__pow__(self, modulus) if isinstance(base, int) else NotImplemented
+
+    def __repr__(self) -> str:
+        return numerals.to_digits(int(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recipe("Whole", (int(self),)).reduced()
 
 
 ZERO = coprime(0, 1)

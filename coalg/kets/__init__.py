@@ -1,1 +1,1 @@
-"""Finite formal sums and the maps between them: multisets, distributions, channels and chains."""
+"""Finite formal sums and the maps between them: multisets, distributions, predicates and channels."""

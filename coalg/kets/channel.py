@@ -11,26 +11,26 @@ True
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
-from typing import Any, Generic, NoReturn, TypeVar
+from functools import cached_property, reduce
+from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
 
-from coalg.exact import ring
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.inputs import function, twin
-from coalg.exact.kernels import IntegerMatrix
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, ZeroDivisorError, brief
+from coalg.exact.inputs import function
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
-from coalg.exact.symbolic import Number, divided, ratio
-from coalg.kets.call import Call
-from coalg.kets.dist import Dist, as_dist, checked, dirac, from_table, mixed, normalised, trimmed
-from coalg.kets.ket import Gap, HoldsSymbols, distinct, elided, pair, unhashable
-from coalg.kets.latex import Latex, Mathematical, escaped
+from coalg.exact.switch import definition
+from coalg.exact.symbolic import Change, Number, share, substituted
+from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture
+from coalg.kets.distribution import Distribution
 from coalg.kets.order import ordered
-from coalg.kets.predicate import Predicate, PredicateLike, truths
-from coalg.kets.replacing import Values, replaced
-from coalg.kets.table import without_zeros
-from coalg.kets.text import SHOWN, Text
+from coalg.kets.outcomes import checked_outcomes, distinct, find, pair
+from coalg.kets.predicate import Predicate, PredicateLike, as_predicate, truths
+from coalg.kets.values import HoldsSymbols, changed_recipe
+from coalg.notation.latex import Latex, Mathematical, escaped
+from coalg.notation.text import SHOWN, Gap, Text, elided
+from coalg.stored import Recipe
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -40,40 +40,51 @@ C = TypeVar("C")
 class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     """A channel, from a mapping of inputs to distributions or from a function that returns them.
 
-    One with a finite `domain` (a mapping's is its keys) compares by its rows. Any other equals only
-    a channel made from the same function.
+    One with a finite `domain` (a mapping's is its keys) compares by its rows, with any other channel.
+
+    >>> Channel(lambda n: dirac(n % 2), domain=[1, 2])
+    1 -> 1|1>
+    2 -> 1|0>
     """
 
     def __init__(
-        self,
-        rows: Mapping[A, Dist[B] | str | Mapping[B, Any]] | Callable[[A], Dist[B]],
-        domain: Iterable[A] | None = None,
+        self, rows: Mapping[A, DistLike] | Callable[[A], Dist[B]], domain: Iterable[A] | None = None
     ) -> None:
         self._function: Callable[[A], Dist[B]] | None = None
         self._inputs: Callable[[], Iterable[A]] | None = None
+        self._stages: tuple[Channel[Any, Any], ...] = ()
+        """The channels that it is composed of, so that a long composition does not nest."""
+        self._recipe: Recipe | None = None
+        self._name = "Channel(...)"
+        self.memo: dict[str, Any] = {}
+        """What shortcuts keep of it."""
+        if domain is not None:
+            source: Channel[A, B] = Channel(rows)
+            rows = {x: source(x) for x in distinct(domain, "the domain")}
         if isinstance(rows, Mapping):
             if not rows:
                 raise InvalidValueError("a channel needs at least one row")
-            self._rows = {
-                x: r if type(r) is Dist else as_dist(r, f"the row at {brief(x)}") for x, r in rows.items()
-            }
+            listed = checked_outcomes({x: [r] for x, r in rows.items()})
+            for x, found in listed.items():
+                if len(found) > 1:
+                    raise InvalidValueError(f"the channel has two rows for {brief(x)}")
+            self._rows = {x: r if type(r) is Dist else as_dist(r, f"the row at {brief(x)}") for x, (r,) in listed.items()}
         elif isinstance(rows, Channel):
             self.__dict__.update(rows.__dict__)
         elif callable(rows):
-            self._function = rows
+            self._function, self._recipe = rows, Recipe("Channel", (rows,))
+            self._name = f"Channel({getattr(rows, '__name__', 'function')})"
         else:
             raise InvalidTypeError(
                 f"a channel is a mapping or a function, not {brief(rows)}; "
                 "for a matrix pass {i: dict(enumerate(row)) for i, row in enumerate(matrix)}"
             )
-        if domain is not None:
-            self.__dict__ = Channel({x: self(x) for x in distinct(domain, "the domain")}).__dict__
 
     @staticmethod
     def deterministic(f: Callable[[A], B]) -> Channel[A, B]:
         """A plain function as a channel."""
         name = getattr(function(f, "a deterministic channel"), "__name__", "function")
-        return Channel(Call(f"Channel.deterministic({name})", _certain, (f,)))
+        return named_channel(f"Channel.deterministic({name})", lambda x: dirac(f(x)), Recipe("Channel.deterministic", (f,)))
 
     @cached_property
     def _rows(self) -> dict[A, Dist[B]]:
@@ -95,135 +106,126 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     def __call__(self, x: A) -> Dist[B]:
         if self._function is not None:
             return checked(self._function(x), x)
-        try:
-            return self._rows[x if x in self._rows else twin(x)]
-        except (KeyError, TypeError):
-            refusal = InvalidValueError(
-                f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
-            )
-            raise unhashable([x]) or refusal from None
+        if (row := find(self._rows, x)) is None:
+            raise InvalidValueError(f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}")
+        return row  # type: ignore[no-any-return]
 
-    @cached_property
-    def _scaled(self) -> tuple[dict[A, tuple[dict[B, Ring], Ring]], Ring]:
-        """Each row's weights with the factor that brings it to a common total, and that total."""
-        tables = {x: row._table() for x, row in self._rows.items()}
-        common = ring.lcm([total for _, total in tables.values()])
-        check_size("this channel", len(tables), common.bit_length())
-        return {x: (weights, divided(common, total)) for x, (weights, total) in tables.items()}, common
+    def push(self, omega: Dist[A]) -> Dist[B]:
+        """The law of the output, from a finite law of the input: `self >> omega`."""
+        return pushed(self, omega)
 
-    @cached_property
-    def _outputs(self) -> list[B]:
-        return list({y: None for row in self._rows.values() for y in row._support()[0]})
-
-    @cached_property
-    def _matrix(self) -> IntegerMatrix | None:
-        """The rows as a matrix, if they are integers."""
-        rows = [row._table() for row in self._rows.values()]
-        if not all(isinstance(total, int) and ring.all_integers(weights.values()) for weights, total in rows):
-            return None
-        place = {y: j for j, y in enumerate(self._outputs)}
-        entries: Any = [{place[y]: w for y, w in weights.items()} for weights, _ in rows]
-        return IntegerMatrix(entries, len(place))
-
-    def _push(self, omega: Dist[A]) -> Dist[B]:
-        if self._function is not None:
-            weights, total = omega._support()
-            return mixed(weights.values(), total, (self(x)._table() for x in weights))
-        weights, total = omega._table()
-        large = (
-            len(weights) > 24 and 2 * len(weights) > len(self._rows) and weights.keys() <= self._rows.keys()
-        )
-        if large and self._matrix and isinstance(total, int) and ring.all_integers(weights.values()):
-            scaled, common = self._scaled
-            check_size("this push", len(self._outputs), total.bit_length() + common.bit_length())
-            state: Any = [weights.get(x, 0) for x in scaled], [scale for _, scale in scaled.values()]
-            image = dict(zip(self._outputs, self._matrix.after(*state), strict=True))
-            return trimmed(without_zeros(image), total * common, total)  # type: ignore[arg-type]
-        return mixed(weights.values(), total, [self(x)._table() for x in weights])
-
-    def __rshift__(self, state: Any) -> Dist[B]:
+    def __rshift__(self, state: Distribution[A] | DistLike) -> Any:
         if type(state) is Dist:
-            return self._push(state)
+            return pushed(self, state)
         if isinstance(state, Channel):
             raise InvalidTypeError(">> pushes a distribution; to compose channels write d * c, for d after c")
-        if hasattr(state, "bind") and not isinstance(state, type):
-            return state.bind(self)  # type: ignore[no-any-return]
-        return self._push(as_dist(state, "what a channel pushes"))
+        if isinstance(state, Distribution):
+            return state.bind(self)
+        return pushed(self, as_dist(state, "what a channel pushes"))
 
     def __lshift__(self, p: PredicateLike[B]) -> Predicate[A]:
+        test = as_predicate(p)
+        recipe = Recipe(operator.lshift, (self, test))
         if not self._finite:
-            return Predicate(Call("", _validity, (self, Predicate(p))))
-        values, scale = truths(p, dict.fromkeys(self._outputs))
-        table = dict(zip(self._outputs, values, strict=True))
-        return Predicate(Call("", _tabled_validity, (self, table, scale)), self._rows)
+            return Predicate.made(lambda x: self(x).prob(test), recipe)
+        outputs = distinct([y for row in self._rows.values() for y in row._support()[0]], "the outputs")
+        found, scale = truths(test if isinstance(p, Predicate) else p, outputs)
+        values = dict(zip(outputs, found, strict=True))
+
+        def validity(x: A) -> Number:
+            weights, total = self(x)._support()
+            top: Ring = 0
+            for y, w in weights.items():
+                top += w * (values[y] if y in values else find(values, y))
+            return share(top, total * scale)
+
+        return Predicate.made(validity, recipe, self._rows)
 
     def __mul__(self, first: Callable[[C], Dist[A]]) -> Channel[C, B]:
         if isinstance(first, Dist):
             raise InvalidTypeError("* composes channels; to push a distribution write channel >> dist")
         before: Channel[C, A] = Channel(first)
         if before._finite:
-            return Channel({x: self._push(row) for x, row in before._rows.items()})
-        return Channel(
-            Call(f"{self._name} * {before._name}", _composed, ((*_stages(before), *_stages(self)),))
-        )
+            return Channel({x: pushed(self, row) for x, row in before._rows.items()})
+        stages = (*(before._stages or [before]), *(self._stages or [self]))
+
+        def row(x: C) -> Dist[B]:
+            return reduce(lambda state, stage: pushed(stage, state), stages[1:], stages[0](x))
+
+        composite = named_channel(f"{self._name} * {before._name}", row, Recipe(reduce, (operator.mul, stages[::-1])))
+        composite._stages = stages
+        return composite
 
     def __rmul__(self, second: Callable[[B], Dist[C]]) -> Channel[A, C]:
         return Channel(second) * self
 
     def __matmul__(self, other: Callable[[Any], Dist[Any]]) -> Channel[tuple[A, Any], tuple[B, Any]]:
         second: Channel[Any, Any] = Channel(other)
-        both: Channel[Any, Any] = Channel(
-            Call(f"({self._name}) @ ({second._name})", _parallel, (self, second))
-        )
-        if self._finite and second._finite:
-            both._inputs = Call("", _pairs, (self, second))
+
+        def inputs() -> list[tuple[A, Any]]:
+            check_size("this tensor", len(self._rows) * len(second._rows))
+            return [(x, y) for x in self._rows for y in second._rows]
+
+        name, recipe = f"({self._name}) @ ({second._name})", Recipe(operator.matmul, (self, second))
+        both = named_channel(name, lambda x: self(pair(x)[0]) @ second(x[1]), recipe)
+        both._inputs = inputs if self._finite and second._finite else None
         return both
 
     def __pow__(self, n: int) -> NoReturn:
         raise InvalidTypeError("a channel has no power; use MarkovChain(channel).power(n), or the tensor @")
 
-    def joint(self, prior: Dist[A]) -> Dist[tuple[A, B]]:
+    def joint(self, prior: DistLike) -> Dist[tuple[A, B]]:
         """The law of the pair (input, output)."""
-        weights, total = as_dist(prior, "the prior")._support()
-        rows = ((x, *self(x)._table()) for x in weights)
-        return mixed(
-            weights.values(), total, (({(x, y): w for y, w in row.items()}, t) for x, row, t in rows)
-        )
+        return mixture(as_dist(prior, "the prior"), lambda x: dirac(x) @ self(x))
 
-    def dagger(self, prior: Dist[A]) -> Channel[B, A]:
+    def dagger(self, prior: DistLike) -> Channel[B, A]:
         """Bayesian inversion: the channel from each possible observation to the posterior.
 
         >>> Channel({"fair": "1/2|H> + 1/2|T>", "trick": "1|H>"}).dagger("1/2|fair> + 1/2|trick>")("H")
         1/3|fair> + 2/3|trick>
         """
-        prior = as_dist(prior, "the prior")
-        inverse: Channel[B, A] = Channel(Call("dagger", _posterior, (self, prior)))
-        inverse._inputs = Call("", _observations, (self, prior))
+        omega = as_dist(prior, "the prior")
+        inverse = named_channel("dagger", lambda y: posterior(self, omega, y), Recipe(self.dagger, (omega,)))
+        inverse._inputs = lambda: pushed(self, omega)._support()[0]
         return inverse
 
-    def _replaced(self, values: Values) -> Channel[A, B]:
+    def substituted(self, change: Change) -> Channel[A, B]:
         if self._finite:
-            return Channel(replaced(self._rows, values))
-        return Channel(Call(f"{self._name}.subs(...)", _replaced_row, (self, values)))
+            return Channel(substituted(self._rows, change))
+        change.unseen(self)
+        return named_channel(f"{self._name}.subs(...)", lambda x: substituted(self(x), change), changed_recipe(self, change))
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Channel) or self._finite != other._finite:
-            return False
-        return self._rows == other._rows if self._finite else self._function == other._function
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self._rows.items()) if self._finite else self._function)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in self.__dict__.items() if k in ("_function", "_inputs", "_rows")}
+        if not isinstance(other, Channel) or self is other:
+            return self is other
+        if self._finite and other._finite:
+            mine, theirs = self._rows, other._rows
+            return len(mine) == len(theirs) and all(row == find(theirs, x) for x, row in mine.items())
+        if self._finite or other._finite:
+            finite, anywhere = (self, other) if self._finite else (other, self)
+            try:
+                return all(row == anywhere(x) for x, row in finite._rows.items())
+            except (InvalidTypeError, InvalidValueError):  # it is not defined there
+                return False
+        if self._is_primitive and other._is_primitive:
+            return self._recipe == other._recipe
+        if self._function is other._function or (self._recipe is not None and self._recipe == other._recipe):
+            return True
+        raise UndecidedError(
+            f"{self._name} and {other._name} have no finite domain, and cannot be compared whole; "
+            "give one a domain with Channel(channel, domain)"
+        )
 
     @property
-    def _name(self) -> str:
-        if isinstance(self._function, Call):
-            return self._function.name
-        return (
-            f"Channel({'...' if self._function is None else getattr(self._function, '__name__', 'function')})"
-        )
+    def _is_primitive(self) -> bool:
+        """Whether it is one of the library's named channels, of which no two are the same."""
+        return self._recipe is not None and isinstance(self._recipe.maker, str) and "Channel" not in self._recipe.maker
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._rows.values()) if self._finite else self._name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (self._recipe or Recipe("Channel", (self._rows,))).reduced()
 
     def _lines(self, writer: Text) -> list[tuple[str, str]]:
         inputs = ordered(self._rows)
@@ -232,102 +234,105 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             for x in (inputs if writer.complete else elided(inputs, SHOWN))
         ]
 
-    def _text(self, writer: Text) -> str:
+    def to_text(self, writer: Text) -> str:
+        """Its rows, one to a line; or its name."""
         if not self._finite:
             return self._name
         return "\n".join(f"{x} -> {row}" if row else x for x, row in self._lines(writer))
 
     def __repr__(self) -> str:
-        return self._text(Text())
+        return self.to_text(Text())
 
     def __str__(self) -> str:
-        return self._text(Text(complete=True))
+        return self.to_text(Text(complete=True))
 
-    def _latex(self, writer: Latex) -> str:
+    def to_latex(self, writer: Latex) -> str:
         if not self._finite:
             return escaped(self._name)
         lines = (rf"{{{x}}} &\mapsto {row}" if row else x for x, row in self._lines(writer))
         return r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"
 
 
-def _certain(f: Callable[[A], B], x: A) -> Dist[B]:
-    return dirac(f(x))
+Dist.channel_from_rows = Channel
+ChannelLike: TypeAlias = Mapping[Any, DistLike] | Callable[[Any], Dist[Any]]
 
 
-def _replaced_row(channel: Channel[A, B], values: Values, x: A) -> Any:
-    return replaced(channel(x), values)
+def named_channel(name: str, row: Callable[[Any], Dist[Any]], recipe: Recipe | None, doc: str = "") -> Channel[Any, Any]:
+    """A channel of the library's, which prints as its name and pickles as its recipe."""
+    channel: Channel[Any, Any] = Channel(row)
+    channel._name, channel._recipe = name, recipe
+    if doc:
+        channel.__doc__ = doc
+    return channel
 
 
-def _validity(channel: Channel[A, B], p: Predicate[B], x: A) -> Number:
-    return channel(x).prob(p)
+def constant_channel(row: Callable[[A], Dist[B]]) -> Channel[A, B]:
+    """Make a function of the library's a channel, under its own name and docstring."""
+    return named_channel(row.__name__, row, Recipe(row.__name__), row.__doc__ or "")
 
 
-def _tabled_validity(channel: Channel[A, B], values: dict[B, Ring], scale: Ring, x: A) -> Number:
-    weights, total = channel(x)._table()
-    top: Ring = 0
-    for y, w in weights.items():
-        top += w * values[y]
-    return ratio(top, total * scale)
+def rows_of(channel: Channel[A, B]) -> dict[A, Dist[B]] | None:
+    """A finite channel's rows, in no fixed order."""
+    return channel._rows if channel._finite else None
 
 
-def _stages(channel: Channel[Any, Any]) -> tuple[Channel[Any, Any], ...]:
-    """The channels that one is composed of, so that a long composition does not nest."""
-    call = channel._function
-    return call.arguments[0] if isinstance(call, Call) and call.function is _composed else (channel,)
+def is_table(channel: Channel[Any, Any]) -> bool:
+    """Whether its rows are all there already."""
+    return channel._function is None
 
 
-def _composed(stages: tuple[Channel[Any, Any], ...], x: Any) -> Dist[Any]:
-    state = stages[0](x)
-    for stage in stages[1:]:
-        state = stage._push(state)
-    return state
+@definition
+def pushed(channel: Channel[A, B], omega: Dist[A]) -> Dist[B]:
+    """(c >> omega)(y) = sum_x omega(x) c(x)(y)."""
+    return mixture(omega, channel)
 
 
-def _parallel(left: Channel[Any, Any], right: Channel[Any, Any], both: Any) -> Dist[Any]:
-    x, y = pair(both)
-    return left(x) @ right(y)
+@definition
+def posterior(channel: Channel[A, B], prior: Dist[A], y: B) -> Dist[A]:
+    """The prior times the likelihood of y, normalised."""
+    try:
+        return prior.given(lambda x: chance_of(channel(x), y))
+    except ZeroDivisorError as error:
+        if "cannot condition" not in str(error):
+            raise
+        raise ZeroDivisorError(f"the observation {brief(y)} has probability 0") from None
 
 
-def _pairs(left: Channel[A, Any], right: Channel[B, Any]) -> list[tuple[A, B]]:
-    check_size("this tensor", len(left._rows) * len(right._rows))
-    return [(x, y) for x in left._rows for y in right._rows]
+@constant_channel
+def identity(x: Any) -> Dist[Any]:
+    """The channel that changes nothing: the unit of composition.
+
+    >>> identity("x")
+    1|x>
+    """
+    return dirac(x)
 
 
-def _observations(channel: Channel[A, B], prior: Dist[A]) -> Iterable[B]:
-    return channel._push(prior)._support()[0]
+@constant_channel
+def copy(x: Any) -> Dist[tuple[Any, Any]]:
+    """The channel from x to the pair (x, x).
 
-
-def _posterior(channel: Channel[A, B], prior: Dist[A], y: B) -> Dist[A]:
-    """prior(x) channel(x)(y), normalised."""
-    weights, _ = prior._support()
-    joint: dict[A, Ring]
-    if (
-        channel._function is None
-        and weights.keys() <= channel._rows.keys()
-        and not unhashable([y])
-        and twin(y) is y
-    ):
-        scaled, _ = channel._scaled
-        joint = {x: w * row[0][y] * row[1] for x, w in weights.items() if y in (row := scaled[x])[0]}
-    else:
-        likelihoods, _ = ring.over_common_total([channel(x)[y] for x in weights])
-        joint = {x: w * v for (x, w), v in zip(weights.items(), likelihoods, strict=True) if v}
-    return normalised(joint, lambda: ZeroDivisorError(f"the observation {brief(y)} has probability 0"))
-
-
-def _copy(x: A) -> Dist[tuple[A, A]]:
+    >>> copy("x")
+    1|(x, x)>
+    """
     return dirac((x, x))
 
 
-def _discard(_: object) -> Dist[tuple[()]]:
+@constant_channel
+def discard(x: Any) -> Dist[tuple[()]]:
+    """The channel from anything to the empty tuple.
+
+    >>> discard("x")
+    1|()>
+    """
     return from_table({(): 1}, 1)
 
 
-def _swap(both: Any) -> Dist[Any]:
+@constant_channel
+def swap(both: tuple[Any, Any]) -> Dist[tuple[Any, Any]]:
+    """The channel from (x, y) to (y, x).
+
+    >>> swap(("x", "y"))
+    1|(y, x)>
+    """
     return dirac(pair(both)[::-1])
-
-
-identity: Channel[Any, Any] = Channel(Call("identity", dirac))
-copy: Channel[Any, tuple[Any, Any]] = Channel(Call("copy", _copy))
-discard: Channel[Any, tuple[()]] = Channel(Call("discard", _discard))
-swap: Channel[tuple[Any, Any], tuple[Any, Any]] = Channel(Call("swap", _swap))

@@ -7,29 +7,52 @@ True
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from operator import mul
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
 from coalg.exact import ring
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.inputs import function, positive, probability, whole
-from coalg.exact.limits import check_size
-from coalg.exact.obligations import Run, assume_nonzero
-from coalg.exact.polynomial import Ring
-from coalg.exact.symbolic import divided, gcd, ratio, split
-from coalg.kets.ket import distinct, is_labelled, pair, tally, terms_of
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, ZeroDivisorError, brief
+from coalg.exact.inputs import function, positive, probability, sequence, whole
+from coalg.exact.limits import current_limits, limits
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.polynomial import Ring, judge_of, report
+from coalg.exact.rational import ONE, ZERO, Rational
+from coalg.exact.symbolic import Change, Number, Substitution, Symbolic, number, share, substituted
+from coalg.kets import averages, information, series, sums, tables
+from coalg.kets.averages import Observable, numeric
+from coalg.kets.distribution import Distribution
+from coalg.kets.formula import EAGER, Formula, as_it_stands, require_one, tabulated
+from coalg.kets.ket import Ket, terms_of
 from coalg.kets.multiset import Multiset
-from coalg.kets.predicate import PredicateLike
-from coalg.kets.questions import Questions
-from coalg.kets.table import ClosedForm, Weights, without_zeros
+from coalg.kets.order import ordered, sort_key
+from coalg.kets.outcomes import (
+    Listing,
+    by_value,
+    distinct,
+    find,
+    has_other_spelling,
+    holds_unknowns,
+    is_labelled,
+    keyed_by_value,
+    like,
+    pair,
+    tally,
+)
+from coalg.kets.predicate import PredicateLike, as_function, check_key, truth, truths
+from coalg.kets.series import Point, Series
+from coalg.kets.sets import as_outcomes
+from coalg.kets.tables import Table, without_zeros
+from coalg.notation.text import Gap, Term, elided
+from coalg.prover.core.run import Run, current_run
+from coalg.stored import Recipe
 
 K = TypeVar("K")
 L = TypeVar("L")
 _new = object.__new__
 
 
-class Dist(Questions[K]):
+class Dist(Ket[K, Number], Distribution[K]):
     """A distribution with finite support, from ket text or a mapping whose values add up to 1.
 
     It is an immutable mapping from its outcomes, in order, to exact numbers; any other outcome gives 0.
@@ -39,71 +62,280 @@ class Dist(Questions[K]):
     (1/4|a> + 3/4|b>, 3/4, 0)
     """
 
-    __slots__ = ()
+    __slots__ = ("_formula", "_hash", "_series", "_spelt", "_stored", "_values")
+    __array_ufunc__ = None
+    brackets = "{}"
+    channel_from_rows: ClassVar[Callable[[Mapping[Any, Any]], Any]]
+    """`Channel`, which is defined on distributions and so cannot be imported here."""
 
-    def __new__(cls, probabilities: str | Mapping[K, Any]) -> Dist[K]:
+    _stored: Table | None
+    _formula: Formula | None
+    _series: Series | None
+    """Its terms, if a proof leaves their number unknown."""
+    _values: dict[K, Number] | None
+    _spelt: Mapping[Any, Ring]
+    _hash: int
+
+    # Making one
+
+    def __new__(cls, probabilities: str | Mapping[K, Plain]) -> Dist[K]:
         if isinstance(probabilities, Dist):
             return probabilities
-        return cls._read(*terms_of(probabilities, "Dist", "for equally likely outcomes, use uniform"))
+        return cls.from_terms(terms_of(probabilities, "Dist", "for equally likely outcomes, use uniform"))
 
     @staticmethod
-    def _read(outcomes: list[K], probabilities: list[Any]) -> Dist[K]:
-        weights, total = _weigh(outcomes, probabilities)
-        if (found := sum(weights.values())) != total:
-            raise InvalidValueError(
-                f"probabilities must add up to 1, and these add up to {ratio(found, total)!r}; "
-                "to scale them, use Dist.from_weights"
-            )
-        return from_table(weights, total)
+    def from_terms(terms: Iterable[tuple[L, Plain]]) -> Dist[L]:
+        """The distribution of some pairs (outcome, probability), in which an outcome may recur."""
+        return from_table(*tables.from_chances(list(terms)))
 
     @staticmethod
-    def from_weights(weights: str | Mapping[L, Any]) -> Dist[L]:
-        """The distribution in proportion to weights that are 0 or more."""
-        table, _ = _weigh(
-            *terms_of(weights, "Dist.from_weights", "for a list, pass dict(enumerate(weights))")
-        )
-        dist = normalised(table, lambda: InvalidValueError("a distribution needs a weight that is not 0"))
-        if not ring.all_integers(table.values()) and not Run.active:
+    def from_weights(weights: str | Mapping[L, Plain]) -> Dist[L]:
+        """The distribution in proportion to weights that are 0 or more.
+
+        >>> Dist.from_weights({"a": 1, "b": 3})
+        1/4|a> + 3/4|b>
+        """
+        table, _ = tables.weighed(terms_of(weights, "Dist.from_weights", "for a list, pass dict(enumerate(weights))"))
+        dist = from_table(*tables.normalised(table, lambda: InvalidValueError("a distribution needs a weight that is not 0")))
+        if not ring.all_integers(table.values()) and not Run.live:
             for p in dist.values():
                 positive(p, "a probability")  # symbols may cancel and leave a negative number
         return dist
 
+    @staticmethod
+    def from_formula(chance: Callable[[L], Plain], outcomes: Iterable[L], *, check: bool = True) -> Dist[L]:
+        """The law that gives each of these outcomes `chance(outcome)`. It answers one without a table.
+
+        The chances must add up to 1. That is checked if they are few, if their sum has a closed form, and
+        whenever the table is built. `check=False` takes your word for it, which also spares a proof the sum.
+
+        >>> from coalg import choose, up_to
+        >>> Dist.from_formula(lambda k: choose(2, k) / 4, up_to(2))
+        1/4|0> + 1/2|1> + 1/4|2>
+        """
+        members = as_outcomes(outcomes)
+        formula = Formula(as_it_stands(function(chance, "the formula")), members, check=check)
+        if check and members.is_unknown:
+            terms = formula.as_series()
+            require_one(series.integral(terms, lambda _: 1))
+            return from_series(terms)
+        dist = from_formula(formula)
+        if check and (current_run() or members.at_least() <= EAGER):
+            dist._table()
+        return dist
+
+    # Its forms
+
+    def _table(self) -> Table:
+        """The weights and total, for a use that outcomes of probability 0 could not change."""
+        if self._stored is None:
+            if self._is_unknown():
+                advice = "ask it for [x], prob, expect, map, bind or given"
+                run = current_run()
+                assert run is not None
+                run.give_up("a distribution of unknown size was listed", advice)
+            assert self._formula is not None
+            self._stored = tabulated(self._formula)
+        return self._stored
+
+    def _support(self) -> Table:
+        """The weights and total, for a use that relies on every stored outcome being possible."""
+        return tables.possible(self._table()) if Run.live else self._stored or self._table()
+
+    def _is_unknown(self) -> bool:
+        return self._stored is None and (self._formula is None or self._formula.outcomes.is_unknown)
+
+    def _terms(self) -> Series:
+        if not self._is_unknown():
+            return series.of_table(self._table())
+        if self._series is None:
+            assert self._formula is not None
+            self._series = self._formula.as_series()
+        return self._series
+
+    def _comparable(self, purpose: str) -> tuple[Mapping[K, Any], Any]:
+        """Weights and a total that have an order."""
+        if tables.is_plain(table := self._table()):
+            return table
+        for p in self.values():
+            if isinstance(p, Symbolic) and not p.is_constant and not holds_unknowns(p):
+                p.needs_value(f"used for {purpose}")
+        return self._probabilities(), ONE
+
+    def _probabilities(self) -> dict[K, Number]:
+        if self._values is None:
+            self._values = tables.probabilities(self._support())
+        return self._values
+
+    def holds_unknowns(self) -> bool:
+        if self._is_unknown():
+            return True
+        weights, total = self._table()
+        return type(weights) is Listing or isinstance(judge_of(total, *weights.values()), Run)
+
+    def substituted(self, change: Change) -> Dist[K]:
+        if self._is_unknown():
+            return from_series(substituted(tuple(self._terms()), change))
+        weights, total = self._table()
+        if isinstance(change, Substitution):
+            chances = [(x, substituted(share(w, total), change)) for x, w in weights.items()]
+            return Dist.from_terms([(substituted(x, change), p) for x, p in chances if p != 0])
+        return from_series(substituted(tuple(self._terms()), change))
+
+    # The mapping
+
+    def _chance(self, x: Any) -> Number:
+        if (formula := self._formula) and self._stored is None:
+            if formula.unchecked:
+                self._stored = formula.check_total()
+            if self._stored is None:
+                return formula.at(x)
+        if self._stored is None:
+            return series.integral(self._terms(), lambda y: int(by_value(y) == by_value(x)))
+        weights, total = self._stored
+        if not Run.live and has_other_spelling(x):
+            if not hasattr(self, "_spelt"):
+                self._spelt = keyed_by_value(weights)
+            weight = self._spelt.get(by_value(x))
+        else:
+            weight = find(weights, x)
+        if weight is not None:
+            return share(weight, total)
+        if formula:
+            formula.outcomes.read(x)  # it refuses a key of the wrong form
+        return ZERO if isinstance(total, int) else share(0, total)
+
+    def __getitem__(self, x: K) -> Number:
+        if type(x) in (int, str) and self._values is not None and (value := self._values.get(x)) is not None:
+            return value
+        found = self._chance(x)
+        if found is ZERO and self._stored is not None:
+            check_key(x, self._stored[0])
+        return found
+
+    def __contains__(self, x: Any) -> bool:
+        return bool(self._chance(x))
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __len__(self) -> int:
+        return len(self._support()[0])
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self._values or ordered(self._support()[0]))
+
+    def keys(self) -> KeysView[K]:
+        return KeysView(self)
+
+    def values(self) -> ValuesView[Number]:
+        return self._probabilities().values()
+
+    def items(self) -> ItemsView[K, Number]:
+        return self._probabilities().items()
+
+    def support(self) -> tuple[K, ...]:
+        """The possible outcomes, in order."""
+        if self._formula and self._is_unknown() and not series.visit(self._terms(), lambda term: term.weight == 0 or None):
+            return self._formula.outcomes  # type: ignore[return-value]
+        return tuple(self)
+
+    @property
+    def is_symbolic(self) -> bool:
+        """Whether some probability depends on a symbol."""
+        weights, total = table = self._table()
+        if tables.is_plain(table):
+            return False
+        report("asked whether it is symbolic", total, *weights.values())
+        return any(isinstance(p, Symbolic) and not p.is_constant for p in self.values())
+
+    def weights(self) -> tuple[dict[K, Any], Any]:
+        """Whole weights and their total, unreduced and in no fixed order; with symbols, polynomials."""
+        weights, total = self._table()
+        if not tables.is_plain((weights, total)):
+            report("asked for its unreduced weights", total, *weights.values())
+            tops, total = ring.over_common_total([Rational(p) if isinstance(p, Rational) else p for p in self.values()])
+            if not tables.is_plain((weights := dict(zip(self, tops, strict=True)), total)):
+                return {x: number(w, 1) for x, w in weights.items()}, number(total, 1)
+        return dict(weights), total
+
+    def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, Dist):
+            return self is other
+        return tables.equal(self._table(), other._table())
+
+    def __hash__(self) -> int:
+        if hasattr(self, "_hash"):
+            return self._hash
+        code = tables.hashed(self._table())
+        if not (Run.live and self.holds_unknowns()):  # each use of that hash must reach the proof
+            self._hash = code
+        return code
+
+    def sort_rank(self) -> Any:
+        return [(sort_key(x), sort_key(-p)) for x, p in self.items()]
+
+    def glimpse(self, most: int) -> list[Term | Gap]:
+        now = current_limits()
+        try:
+            with limits(outcomes=min(now.outcomes, 100_000), bytes=min(now.bytes, 2**24)):
+                weights, total = self._support()
+        except TooLargeError:
+            assert self._formula is not None
+            return [Gap(f"<{self._formula.name}: too large to show; look up an outcome with [ ]>")]
+        return [x if type(x) is Gap else (x, share(weights[x], total)) for x in elided(list(self), most)]
+
+    # The monad
+
     def map(self, f: Callable[[K], L]) -> Dist[L]:
-        """The law of f(x)."""
+        """The law of f(x).
+
+        >>> uniform([1, 2, 3]).map(lambda k: k % 2)
+        1/3|0> + 2/3|1>
+        """
+        function(f, "what map applies")
+        if self._is_unknown():
+            return self.bind(lambda x: dirac(f(x)))
         weights, total = self._support()
-        images = list(map(function(f, "what map applies"), weights))
-        return from_table(without_zeros(tally(images, weights.values())), total)
+        return from_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
 
     def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
-        """Draw x, then draw from channel(x). The same as `channel >> self`."""
-        if hasattr(channel, "_push"):
-            return channel._push(self)  # type: ignore[no-any-return]
-        weights, total = self._support()
+        """Draw x, then draw from channel(x). The same as `channel >> self`.
+
+        >>> uniform([1, 2]).bind(lambda n: uniform(range(n)))
+        3/4|0> + 1/4|1>
+        """
+        if hasattr(channel, "push"):
+            return channel.push(self)  # type: ignore[no-any-return]
         function(channel, "what bind applies")
-        return mixed(weights.values(), total, (checked(channel(x), x)._table() for x in weights))
-
-    def __rrshift__(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
-        return self.bind(channel)
-
-    def __rshift__(self, other: object) -> NoReturn:
-        raise InvalidTypeError("the channel goes on the left: write channel >> dist")
+        return mixture(self, lambda x: checked(channel(x), x))
 
     def flatten(self: Dist[Dist[L]]) -> Dist[L]:
         """The mixture that a distribution over distributions describes."""
-        weights, total = self._table()
-        return mixed(weights.values(), total, [as_dist(x, "an outcome to flatten")._table() for x in weights])
+        return mixture(self, lambda x: as_dist(x, "an outcome to flatten"))
 
     def __matmul__(self, other: Dist[L]) -> Dist[tuple[K, L]]:
         return tensor(self, other)
 
     def given(self, p: PredicateLike[K]) -> Dist[K]:
-        """Condition on an event or a soft predicate."""
-        weights, _ = self._support()
-        values, _ = self._truths(p)
-        return normalised(
-            {x: w * v for (x, w), v in zip(weights.items(), values, strict=True) if v},
-            lambda: ZeroDivisorError("cannot condition on a predicate whose probability is 0"),
-        )
+        """Condition on an event or a soft predicate: multiply by it, and divide by its validity.
+
+        >>> uniform([1, 2, 3]).given({1, 2})
+        1/2|1> + 1/2|2>
+        """
+
+        def impossible() -> Exception:
+            return ZeroDivisorError("cannot condition on a predicate whose probability is 0")
+
+        if self._is_unknown():
+            holds = as_function(p)
+            if (validity := self.prob(p)) == 0:
+                raise impossible()
+            return from_series(series.bind(self._terms(), lambda x: [Point(truth(holds(x)) / validity, x)]))
+        weights, total = self._support()
+        values, _ = truths(p, weights)
+        kept = without_zeros(like(weights, zip(weights, map(mul, weights.values(), values), strict=True)))
+        return from_table(*tables.with_zeros_of(total, tables.normalised(kept, impossible)))
 
     def marginal(self, *positions: int) -> Dist[Any]:
         """The law of one part of outcomes that are tuples, or of the tuple of several parts."""
@@ -120,40 +352,139 @@ class Dist(Questions[K]):
 
     def disintegrate(self) -> tuple[Dist[Any], Any]:
         """Split a law of pairs into its first marginal and the Channel that gives the second part."""
-        from coalg.kets.channel import Channel
-
         weights, total = self._support()
-        rows: dict[Any, Weights] = {}
-        for x, w in weights.items():
-            first, second = pair(x)
-            rows.setdefault(first, {})[second] = w
-        channel: Any = Channel(
-            {
-                x: normalised(row, lambda: ZeroDivisorError("a first part has probability 0"))
-                for x, row in rows.items()
-            }
-        )
-        return from_table({x: sum(row.values()) for x, row in rows.items()}, total), channel
+        groups = tally([pair(x)[0] for x in weights], [[(x[1], w)] for x, w in weights.items()])  # type: ignore[index]
+        sums_ = {x: sum(w for _, w in row) for x, row in groups.items()}
+        rows = {x: from_table(like(weights, row), sums_[x]) for x, row in groups.items()}
+        return from_table(sums_, total), Dist.channel_from_rows(rows)
 
-    def mutual_information(self, *, base: object = None, digits: int = 15) -> Any:
+    def convolve(self, other: Dist[Any]) -> Dist[Any]:
+        """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings."""
+        other = as_dist(other, "what is added")
+        if self._is_unknown() or other._is_unknown():
+            return (self @ other).map(lambda both: sums.added(*map(sums.summand, both)))
+        return from_table(*sums.convolve(sums.summands(self._table()), sums.summands(other._table())))
+
+    def iid_sum(self, n: int) -> Dist[Any]:
+        """The law of the sum of n independent copies."""
+        table, count = sums.summands(self._table()), whole(n, "the number of copies")
+        return self if count == 1 else from_table(*sums.iid_sum(table, count))
+
+    # Questions
+
+    def prob(self, p: PredicateLike[K]) -> Number:
+        """The probability of an event, or the validity of a soft predicate.
+
+        >>> uniform(range(6)).prob(lambda k: k > 3)
+        1/3
+        """
+        if self._stored is None and isinstance(p, set | frozenset | list):
+            return ring.add_all([self[x] for x in distinct(p, "an event")])
+        if self._is_unknown():
+            return super().prob(p)  # type: ignore[no-any-return]
+        weights, total = self._support()
+        values, scale = truths(p, weights)
+        return share(sum(map(mul, weights.values(), values)), total * scale)
+
+    def expect(self, f: Observable[K] | None = None) -> Any:
+        """The expected value of a function or mapping, or of the outcome itself.
+
+        It is exact, unless the function gives decimals, as a logarithm does.
+        """
+        if self._is_unknown():
+            return series.integral(self._terms(), averages.observer(f))
+        return averages.average(table := self._support(), averages.observed(table, f))
+
+    def moment(self, k: int, f: Observable[K] | None = None, *, central: bool = False) -> Any:
+        """E[X^k], or E[(X - E X)^k] if `central`. X is the outcome, or f of it."""
+        k = whole(k, "the order of a moment")
+        if self._is_unknown():
+            value, mean = averages.observer(f), self.expect(f) if central else 0
+            return self.expect(lambda x: (value(x) - mean) ** k)
+        return averages.moment(table := self._support(), averages.observed(table, f), k, central=central)
+
+    def variance(self, f: Observable[K] | None = None) -> Any:
+        """E[X^2] - E[X]^2. X is the outcome, or f of it."""
+        if self._is_unknown():
+            return self.moment(2, f) - self.expect(f) ** 2
+        values = averages.observed(table := self._support(), f)
+        return averages.covariance(table, values, values)
+
+    def covariance(self, f: Observable[K] | None = None, g: Observable[K] | None = None) -> Any:
+        """The covariance of two functions; by default, of the two parts of outcomes that are pairs."""
+        f = (lambda x: numeric(pair(x)[0])) if f is None else f
+        g = (lambda x: numeric(pair(x)[1])) if g is None else g
+        if self._is_unknown():
+            first, second = averages.observer(f), averages.observer(g)
+            return self.expect(lambda x: first(x) * second(x)) - self.expect(f) * self.expect(g)
+        table = self._support()
+        return averages.covariance(table, averages.observed(table, f), averages.observed(table, g))
+
+    def cdf(self, x: Any) -> Number:
+        """The probability of an outcome that is at most x."""
+        return self.prob(averages.at_most(x)) if self._is_unknown() else averages.cdf(self._table(), x)
+
+    def quantile(self, q: Plain) -> K:
+        """The least outcome whose cdf is at least q."""
+        level = probability(q, "the level of a quantile")
+        return averages.quantile(*self._comparable("a quantile"), level)
+
+    def median(self) -> K:
+        """The lower median."""
+        return self.quantile(Rational(1, 2))
+
+    def modes(self) -> tuple[K, ...]:
+        """All the most probable outcomes, in order."""
+        return averages.modes(self._comparable("the modes")[0])
+
+    def total_variation(self, other: Dist[K]) -> Number:
+        """Half the sum of the absolute differences."""
+        return information.total_variation(self._table(), _only_dist(other)._table())
+
+    def entropy(self, *, base: Plain | None = None, digits: int = 15) -> Any:
+        """Shannon entropy, -sum p log p, in nats unless a base is given: a decimal, or with symbols a SymPy
+        expression.
+        """
+        return information.entropy(self._support(), base, digits)
+
+    def kl_divergence(self, other: Dist[Any], *, base: Plain | None = None, digits: int = 15) -> Any:
+        """The Kullback-Leibler divergence, sum p log(p/q); infinite if `other` misses an outcome."""
+        return information.divergence(self._table(), _only_dist(other)._table(), base, digits)
+
+    def mutual_information(self, *, base: Plain | None = None, digits: int = 15) -> Any:
         """The divergence of a law of pairs from the product of its marginals."""
         first, second = self.map(lambda x: pair(x)[0]), self.marginal(1)
         return self.kl_divergence(first @ second, base=base, digits=digits)
 
-    def convolve(self, other: Dist[Any]) -> Dist[Any]:
-        """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings."""
-        from coalg.kets.sums import convolve
+    # Export
 
-        return convolve(self, as_dist(other, "what is added"))
+    def to_numpy(self, outcomes: Iterable[K] | None = None) -> Any:
+        """The probabilities as floats: of the outcomes given, or of the support in order."""
+        import numpy
 
-    def iid_sum(self, n: int) -> Dist[Any]:
-        """The law of the sum of n independent copies."""
-        from coalg.kets.sums import iid_sum
+        if outcomes is not None:
+            return numpy.array([float(self[x]) for x in sequence(outcomes, "the outcomes")])
+        weights, total = self._comparable("an array of floats")
+        return numpy.array([float(weights[x] / total) for x in self])
 
-        return iid_sum(self, whole(n, "the number of copies"))
+    def to_pandas(self) -> Any:
+        """A pandas Series of the exact probabilities, with tuples kept whole as its labels."""
+        import pandas
+
+        return pandas.Series(list(self.values()), pandas.Index(list(self), dtype=object, tupleize_cols=False))
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        """The probabilities of 0..n-1. Any other outcomes would be matched by position, unseen."""
+        if list(self) != list(range(len(self))):
+            raise InvalidTypeError("an array would lose the outcomes; use .to_numpy(), or .to_pandas()")
+        return self.to_numpy().astype(dtype or float)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (from_form, (self._form,)) if self._form else (from_table, self._table())
+        if self._formula and self._formula.recipe:
+            return self._formula.recipe.reduced()
+        weights, total = table = self._table()
+        plain = tables.is_plain(table)
+        return Recipe("Dist.from_weights", (weights if plain else {x: share(w, total) for x, w in weights.items()},)).reduced()
 
     def __copy__(self) -> Dist[K]:
         return self
@@ -162,88 +493,92 @@ class Dist(Questions[K]):
         return self
 
 
+DistLike: TypeAlias = Dist[Any] | Mapping[Any, Plain] | str
+
+
 def from_table(weights: dict[K, Any], total: Ring) -> Dist[K]:
-    """The trusted constructor: weights that are not 0 and add up to the total."""
+    """The trusted constructor: weights that add up to the total. See `tables`."""
     if type(total) is int and total < 0:  # what is left of a polynomial denominator
-        weights, total = {x: -w for x, w in weights.items()}, -total
+        weights, total = like(weights, [(x, -w) for x, w in weights.items()]), -total
     dist: Dist[K] = _new(Dist)
-    dist._stored, dist._form, dist._values = (weights, total), None, None
+    dist._stored = weights, total
+    dist._formula = dist._series = dist._values = None
     return dist
 
 
-def from_form(form: ClosedForm) -> Dist[Any]:
+def from_formula(formula: Formula) -> Dist[Any]:
     dist: Dist[Any] = _new(Dist)
-    dist._stored, dist._form, dist._values = None, form, None
+    dist._formula = formula
+    dist._stored = dist._series = dist._values = None
     return dist
 
 
-def _weigh(outcomes: list[Any], values: list[Any]) -> tuple[Weights, Ring]:
-    check_size("this distribution", len(values))
-    weights: list[Ring]
-    total: Ring
-    if set(map(type, values)) == {int} and min(values) >= 0:
-        weights, total = values, 1
-    else:
-        weights, total = ring.over_common_total([positive(x, "a weight", strictly=False) for x in values])
-    return without_zeros(tally(outcomes, weights)), total
+def from_series(terms: Series) -> Dist[Any]:
+    terms = series.listed(terms)
+    if all(isinstance(term, Point) for term in terms):
+        weights, total = ring.over_common_total([Rational(w) if isinstance(w, int) else w for w, _ in terms])  # type: ignore[misc]
+        return from_table(without_zeros(tally([x for _, x in terms], weights)), total)  # type: ignore[misc]
+    dist: Dist[Any] = _new(Dist)
+    dist._series = terms
+    dist._stored = dist._formula = dist._values = None
+    return dist
 
 
-def normalised(weights: Weights, impossible: Callable[[], Exception]) -> Dist[Any]:
-    """The distribution in proportion to nonzero weights of one sign."""
-    total: Ring = sum(weights.values())
-    if total == 0:
-        raise impossible()
-    if Run.active:
-        assume_nonzero(total, "normalising")
-    return from_table(weights, total)
+def table_of(dist: Dist[Any]) -> Table:
+    """A distribution's weights and total. In a proof, a weight may vanish for some values of its unknowns."""
+    return dist._table()
 
 
-def trimmed(weights: Weights, total: Ring, before: Ring) -> Dist[Any]:
-    """`from_table`, taking out a common factor whenever the total has doubled its length since `before`.
-
-    Without this, totals could square at each step while the probabilities stay simple.
-    """
-    if (bits := total.bit_length()) > 256 and bits.bit_length() > before.bit_length().bit_length():
-        common = total
-        for w in weights.values():
-            if (common := gcd(common, w)) == 1:
-                return from_table(weights, total)
-        return from_table({x: divided(w, common) for x, w in weights.items()}, divided(total, common))
-    return from_table(weights, total)
+def support_of(dist: Dist[Any]) -> Table:
+    """`table_of`, with the possible outcomes alone."""
+    return dist._support()
 
 
-def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[tuple[Weights, Ring]]) -> Dist[Any]:
-    """The mixture of tables in the proportions weights/total."""
-    rows, entries = [], 0
-    outcomes: set[Any] = set()
-    for row in tables:
-        rows.append(row)
-        entries += len(row[0])
-        if entries > 20_000:
-            outcomes.update(row[0])
-            check_size("this mixture", max(len(outcomes), entries // 10))
-    common = ring.lcm([t for _, t in rows])
-    if (bits := total.bit_length() + common.bit_length()) * entries > 50_000:
-        check_size("this mixture", len(outcomes.union(*[r for r, _ in rows])), bits)
-    result: Weights = {}
-    for weight, (table, row_total) in zip(weights, rows, strict=True):
-        scale = weight if row_total == common else weight * divided(common, row_total)
-        for y, w in table.items():
-            if y in result:
-                result[y] += scale * w
-            else:
-                result[y] = scale * w
-    return trimmed(without_zeros(result), total * common, total)
+def formula_of(dist: Dist[Any]) -> Formula | None:
+    return dist._formula
+
+
+def series_of(dist: Dist[Any]) -> Series | None:
+    """A distribution's terms, if a proof leaves their number unknown."""
+    return dist._terms() if dist._is_unknown() else None
+
+
+def chance_of(dist: Dist[K], x: Any) -> Number:
+    """dist[x], for an x that need not have the form of an outcome."""
+    return dist._chance(x) if dist._formula is None or x in dist._formula.outcomes else ZERO
+
+
+def named(dist: Dist[K], name: str, recipe: Recipe) -> Dist[K]:
+    """Give a law by formula the call that makes it, to be shown and pickled."""
+    if dist._formula is not None:
+        dist._formula.name, dist._formula.recipe = name, recipe
+    return dist
+
+
+def mixture(omega: Dist[K], row: Callable[[K], Dist[L]]) -> Dist[L]:
+    """`bind`, for a function that is known to give distributions."""
+    if not Run.live:
+        weights, total = omega._table()
+        return from_table(*tables.mixed(weights.values(), total, (row(x)._table() for x in weights)))
+    if omega._is_unknown():
+        return from_series(series.bind(omega._terms(), lambda x: row(x)._terms()))
+    weights, total = omega._support()
+    rows = [row(x) for x in weights]
+    if not any(dist._is_unknown() for dist in rows):
+        return from_table(*tables.mixed(weights.values(), total, [dist._table() for dist in rows]))
+    return from_series(series.bind([Point(share(w, total), dist) for w, dist in zip(weights.values(), rows, strict=True)], Dist._terms))
+
+
+def _only_dist(x: Any) -> Dist[Any]:
+    if not isinstance(x, Dist):
+        raise InvalidTypeError(f"expected a Dist, not {brief(x)}")
+    return x
 
 
 def as_dist(x: Any, name: str) -> Dist[Any]:
     if type(x) is Dist:
         return x
-    if (
-        isinstance(x, Multiset)
-        or not (isinstance(x, str) or is_labelled(x))
-        or (isinstance(x, str) and "|" not in x)
-    ):
+    if isinstance(x, Multiset) or not (isinstance(x, str) or is_labelled(x)) or (isinstance(x, str) and "|" not in x and "\\" not in x):
         remedy = "; flrn turns a multiset into one" if isinstance(x, Multiset) else ""
         raise InvalidTypeError(f"{name} must be a Dist, not {brief(x)}{remedy}")
     return Dist(x)
@@ -260,7 +595,11 @@ def checked(row: Any, x: object) -> Dist[Any]:
 
 
 def dirac(x: K) -> Dist[K]:
-    """The distribution that is certain of x."""
+    """The distribution that is certain of x.
+
+    >>> dirac("a")
+    1|a>
+    """
     return from_table({x: 1} if type(x) in (int, str) else tally([x], [1]), 1)
 
 
@@ -270,15 +609,22 @@ def uniform(outcomes: Iterable[K]) -> Dist[K]:
     >>> uniform("HT"), uniform([1, 1, 2])
     (1/2|H> + 1/2|T>, 2/3|1> + 1/3|2>)
     """
+    if getattr(outcomes, "is_unknown", False) and (count := as_outcomes(outcomes).how_many()) != 0:
+        return Dist.from_formula(lambda _: 1 / count, outcomes, check=False)
     counts = distinct(outcomes, "the outcomes")
     if not counts:
         raise InvalidValueError("a uniform distribution needs at least one outcome")
     return from_table(counts, sum(counts.values()))
 
 
-def bernoulli(r: object) -> Dist[int]:
-    """1 with probability r, and otherwise 0."""
-    top, bottom = split(probability(r))
+def bernoulli(r: Plain) -> Dist[int]:
+    """1 with probability r, and otherwise 0.
+
+    >>> bernoulli("1/3")
+    2/3|0> + 1/3|1>
+    """
+    chance = probability(r)
+    (top,), bottom = ([chance.numerator], chance.denominator) if type(chance) is Rational else ring.over_common_total([chance])
     return from_table(without_zeros({0: bottom - top, 1: top}), bottom)
 
 
@@ -288,13 +634,8 @@ def tensor(*dists: Dist[Any]) -> Dist[Any]:
     >>> tensor(dirac("x"), bernoulli("1/3"), dirac("y"))
     2/3|(x, 0, y)> + 1/3|(x, 1, y)>
     """
-    tables = [as_dist(d, "a factor of a tensor")._table() for d in dists]
-    size = 1
-    for table, _ in tables:
-        size = min(size * len(table), 10**18)
-    check_size("this tensor", size, sum([total.bit_length() + 64 for _, total in tables]))
-    weights: list[Ring] = [1]
-    for table, _ in tables:
-        weights = [a * b for a in weights for b in table.values()]
-    outcomes = itertools.product(*[table for table, _ in tables])
-    return from_table(dict(zip(outcomes, weights, strict=True)), ring.product([total for _, total in tables]))
+    factors = [as_dist(d, "a factor of a tensor") for d in dists]
+    if Run.live and any(d._is_unknown() for d in factors):
+        rest = tensor(*factors[1:])
+        return factors[0].bind(lambda x: rest.map(lambda others: (x, *others)))
+    return from_table(*tables.tensor([d._table() for d in factors]))

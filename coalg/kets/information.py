@@ -1,54 +1,50 @@
-"""Entropy and divergence. They are not rational, so they come from mpmath, to the digits asked for."""
+"""Entropy, divergence and distance between tables."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
-from coalg.exact.errors import InvalidTypeError, brief
-from coalg.exact.expressions import to_sympy
-from coalg.exact.inputs import exact
-from coalg.exact.reals import contexts, log_of, log_of_base
-from coalg.exact.symbolic import Number
-from coalg.kets.table import Table
+from coalg.exact import ring
+from coalg.exact.algebraic import expression
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.real import Real, logarithm
+from coalg.exact.symbolic import Number, exact, share, variables_in
+from coalg.kets.tables import Table, is_plain, side_by_side
 
 
-def table_of(x: object) -> Table[Any]:
-    if not isinstance(x, Table):
-        raise InvalidTypeError(f"expected a Dist, not {brief(x)}")
-    return x
-
-
-def _symbolic(terms: Iterable[tuple[Number, Number]], base: object) -> Any:
-    """The sum of p log(x), as a SymPy expression."""
+def _sum_of_logs(terms: Sequence[tuple[Number, Number]], base: Plain | None, digits: int) -> Any:
+    """The sum of p log(x): a decimal of constants, a term in a proof, and of a user's symbols a SymPy expression."""
+    if all(v.judge for p, x in terms for v in variables_in(p, x)):
+        return sum((p * x.log(base, digits=digits) for p, x in terms), exact(0))
     import sympy
 
-    unit = 1 if base is None else sympy.log(to_sympy(exact(base, "the base")))
-    return sympy.Add(*(to_sympy(p) * sympy.log(to_sympy(x)) for p, x in terms)) / unit
+    unit = 1 if base is None else sympy.log(expression(exact(base, "the base")))
+    return sympy.Add(*(expression(p) * sympy.log(expression(x)) for p, x in terms)) / unit
 
 
-def entropy(omega: Table[Any], base: object, digits: object) -> Any:
-    work, result = contexts(digits)
-    unit = log_of_base(base, work)
-    if omega.is_symbolic:
-        return _symbolic(((-p, p) for p in omega.values()), base)
-    weights, total = omega._integers("entropy")
-    terms = (work.mpf(w * n) * log_of(total, w, work) for w, n in Counter(weights.values()).items())
-    return result.mpf(work.fsum(terms) / total / unit)
+def entropy(table: Table, base: Plain | None, digits: int) -> Any:
+    weights, total = table
+    if not is_plain(table):
+        return _sum_of_logs([(-(p := share(w, total)), p) for w in weights.values()], base, digits)
+    terms: Any = [(w * n, total, w) for w, n in Counter(weights.values()).items()]
+    return logarithm(terms, total, base, digits)  # type: ignore[arg-type]
 
 
-def divergence(omega: Table[Any], rho: Table[Any], base: object, digits: object) -> Any:
-    work, result = contexts(digits)
-    unit = log_of_base(base, work)
-    if not omega._support()[0].keys() <= rho._support()[0].keys():
-        return result.inf
-    if omega.is_symbolic or rho.is_symbolic:
-        return _symbolic(((p, p / rho[x]) for x, p in omega.items()), base)
-    (mine, a), (theirs, b) = omega._integers("a divergence"), rho._integers("a divergence")
-    terms = []
-    for (w, v), n in Counter((mine.get(x, 0), v) for x, v in theirs.items()).items():
-        # p log(p/q) - p + q is never negative, so only the term itself can cancel, by as much as p is near q.
-        p, q = w * b, v * a
-        if p != q:
-            with work.extraprec(max(0, q.bit_length() - (p - q).bit_length())):
-                terms.append(n * (p * log_of(p, q, work) + (q - p) if p else work.mpf(q)))
-    return result.mpf(work.fsum(terms) / (a * b) / unit)
+def divergence(first: Table, second: Table, base: Plain | None, digits: int) -> Any:
+    a, b = first[1], second[1]
+    pairs = [(v, w) for _, v, w in side_by_side(first[0], second[0]) if v]
+    if not all(w for _, w in pairs):
+        logarithm([], 1, base, digits)  # for its checks
+        return Real("+inf")
+    if not (is_plain(first) and is_plain(second)):
+        return _sum_of_logs([(share(v, a), share(v, a) / share(w, b)) for v, w in pairs], base, digits)
+    terms: Any = [(v * n, v * b, w * a) for (v, w), n in Counter(pairs).items() if v * b != w * a]
+    return logarithm(terms, a, base, digits)  # type: ignore[arg-type]
+
+
+def total_variation(first: Table, second: Table) -> Number:
+    a, b = first[1], second[1]
+    gaps = [v * b - w * a for _, v, w in side_by_side(first[0], second[0])]
+    if isinstance(a * b, int) and ring.all_integers(gaps):
+        return share(sum(map(abs, gaps)), 2 * a * b)
+    return ring.add_all([abs(share(gap, 2 * a * b)) for gap in gaps])

@@ -9,14 +9,35 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from itertools import chain, repeat
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
+from coalg.exact.counting import factorial
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import function, sequence, whole
+from coalg.exact.inputs import Size, function, sequence, size, whole_or_none
 from coalg.exact.integers import arrangements
 from coalg.exact.limits import check_size
-from coalg.kets.ket import Gap, Ket, Term, checked_outcomes, elided, tally, terms_of, unhashable
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.rational import Whole
+from coalg.exact.symbolic import Change, Symbolic, substituted
+from coalg.kets.ket import Ket, terms_of
 from coalg.kets.order import ordered, sort_key
+from coalg.kets.outcomes import (
+    PLAIN,
+    Listing,
+    by_value,
+    checked_outcomes,
+    find,
+    holds_unknowns,
+    keyed_by_value,
+    like,
+    tally,
+    unhashable,
+)
+from coalg.notation.text import Gap, Term, elided
+from coalg.prover.core.run import Run
+from coalg.prover.kit import run_of
+from coalg.prover.lists import AnyLength, product_of, total
+from coalg.stored import Recipe
 
 K = TypeVar("K")
 L = TypeVar("L")
@@ -25,7 +46,7 @@ _new = object.__new__
 
 def fingerprint(pair: tuple[Any, int]) -> int:
     """What one element and its count add to a hash. It is a sum so that a table of draws can share it."""
-    return hash(frozenset((pair,))) >> 16
+    return hash(frozenset((pair if type(pair[0]) in PLAIN else (by_value(pair[0]), pair[1]),))) >> 16
 
 
 class Multiset(Ket[K, int]):
@@ -40,16 +61,20 @@ class Multiset(Ket[K, int]):
 
     __slots__ = ("_hash", "_index", "_pairs")
     brackets = "[]"
+
     _pairs: tuple[tuple[K, int], ...]
+    """Distinct elements with their counts. Only a count that a proof leaves unknown may be 0."""
     _hash: int
     _index: dict[K, int]
 
-    def __new__(cls, counts: str | Mapping[K, Any] = "0") -> Multiset[K]:
-        return cls._read(*terms_of(counts, "Multiset", "to count the items of a list, use Multiset.of"))
+    def __new__(cls, counts: str | Mapping[K, Plain] = "0") -> Multiset[K]:
+        return cls.from_terms(terms_of(counts, "Multiset", "to count the items of a list, use Multiset.of"))
 
     @staticmethod
-    def _read(elements: list[K], counts: list[Any]) -> Multiset[K]:
-        return from_counts(tally(elements, [whole(n, "a multiplicity") for n in counts]))
+    def from_terms(terms: Iterable[tuple[L, Plain]]) -> Multiset[L]:
+        """The multiset of some pairs (element, count), in which an element may recur."""
+        listed = list(terms)
+        return from_counts(tally([x for x, _ in listed], [size(n, "a multiplicity") for _, n in listed]))
 
     @staticmethod
     def of(items: Iterable[L]) -> Multiset[L]:
@@ -59,6 +84,8 @@ class Multiset(Ket[K, int]):
                 "Multiset.of counts the items of a list; for a mapping of counts use Multiset"
             )
         listed = items if type(items) is list else sequence(items, "the items", ordered=False)
+        if Run.live:
+            return from_counts(tally(listed, repeat(1)))
         try:
             counts = Counter(listed)
         except TypeError as error:
@@ -66,61 +93,73 @@ class Multiset(Ket[K, int]):
         return from_pairs(tuple(checked_outcomes(counts).items()))
 
     def _counts(self) -> dict[K, int]:
+        if Run.live and any(holds_unknowns(x) for x, _ in self._pairs):
+            return Listing(self._pairs)  # type: ignore[return-value]
         if len(self._pairs) <= 8:
             return dict(self._pairs)
         if not hasattr(self, "_index"):
             self._index = dict(self._pairs)
         return self._index
 
+    def _present(self) -> dict[K, int]:
+        counts = self._counts()
+        return like(counts, [pair for pair in self._pairs if pair[1]]) if Run.live else counts  # type: ignore[no-any-return]
+
+    def holds_unknowns(self) -> bool:
+        return holds_unknowns(self._pairs)
+
     def __getitem__(self, x: K) -> int:
-        try:
-            return self._counts().get(x, 0)
-        except TypeError as error:
-            raise unhashable([x]) or error from None
+        return find(self._counts(), x, 0)  # type: ignore[no-any-return]
 
     def __contains__(self, x: Any) -> bool:
         return self[x] > 0
 
+    def __bool__(self) -> bool:
+        return self.size != 0 if Run.live else bool(self._pairs)
+
     def __len__(self) -> int:
-        return len(self._pairs)
+        return len(self._present() if Run.live else self._pairs)
 
     def __iter__(self) -> Iterator[K]:
-        return iter(ordered(self._counts()))
+        return iter(ordered(self._present()))
 
     def items(self) -> ItemsView[K, int]:
-        counts = self._counts()
-        return {x: counts[x] for x in ordered(counts)}.items()
+        counts = self._present()
+        return like(counts, [(x, counts[x]) for x in ordered(counts)]).items()  # type: ignore[no-any-return]
 
     def values(self) -> ValuesView[int]:
-        return dict(self.items()).values()
+        return like(self._counts(), self.items()).values()  # type: ignore[no-any-return]
 
     @property
     def size(self) -> int:
         """The number of elements, with multiplicity."""
-        return sum([n for _, n in self._pairs])
+        return _known(sum([n for _, n in self._pairs]))
 
     def coefficient(self) -> int:
-        """The number of ways to put the elements in a row."""
-        return arrangements([n for _, n in self._pairs])
+        """The number of ways to put the elements in a row: size! / prod count!."""
+        counts = [n for _, n in self._pairs]
+        return _coefficient(counts) if Symbolic in map(type, counts) else Whole(arrangements(counts))
 
     def elements(self) -> tuple[K, ...]:
         """Each element as often as it occurs, in order."""
-        check_size("these elements", self.size)
+        check_size("these elements", self.size.__index__())
         return tuple(chain.from_iterable(repeat(x, n) for x, n in self.items()))
 
     def map(self, f: Callable[[K], L]) -> Multiset[L]:
-        function(f, "what map applies")
-        return from_counts(tally([f(x) for x, _ in self._pairs], [n for _, n in self._pairs]))
+        """The multiset of the f(x)."""
+        counts, f = self._present(), function(f, "what map applies")
+        return from_counts(tally([f(x) for x in counts], counts.values()))
+
+    def substituted(self, change: Change) -> Multiset[K]:
+        return Multiset.from_terms(substituted(self._pairs, change))
 
     def _combine(self, other: Multiset[K], how: Callable[[int, int], int]) -> Multiset[K]:
-        mine, theirs = self._counts(), _multiset(other)._counts()
-        return from_counts({x: how(mine.get(x, 0), theirs.get(x, 0)) for x in mine | theirs})
+        union = self + _multiset(other)
+        return from_counts(like(union._counts(), [(x, how(self[x], other[x])) for x, _ in union._pairs]))
 
     def __add__(self, other: Multiset[K]) -> Multiset[K]:
-        counts = dict(self._pairs)
-        for x, n in _multiset(other)._pairs:
-            counts[x] = counts.get(x, 0) + n
-        return from_counts(counts)
+        pairs = self._pairs + _multiset(other)._pairs
+        return from_counts(tally([x for x, _ in pairs], [n for _, n in pairs]))
 
     def __radd__(self, other: int) -> Multiset[K]:
         """Lets `sum` start from 0."""
@@ -129,7 +168,7 @@ class Multiset(Ket[K, int]):
     def __sub__(self, other: Multiset[K]) -> Multiset[K]:
         if not self >= other:
             raise InvalidValueError(f"cannot take {brief(other)} from {brief(self)}, which does not hold it")
-        return self._combine(other, int.__sub__)
+        return self._combine(other, lambda m, n: m - n)
 
     def __and__(self, other: Multiset[K]) -> Multiset[K]:
         return self._combine(other, min)
@@ -138,18 +177,18 @@ class Multiset(Ket[K, int]):
         return self._combine(other, max)
 
     def __mul__(self, times: int) -> Multiset[K]:
-        times = whole(times, "the factor of a multiset")
-        return from_counts({x: n * times for x, n in self._pairs})
+        times = size(times, "the factor of a multiset")
+        return from_counts(like(self._counts(), [(x, n * times) for x, n in self._pairs]))
 
     __rmul__ = __mul__
 
     def __matmul__(self, other: Multiset[L]) -> Multiset[tuple[K, L]]:
-        check_size("this tensor", len(self) * len(_multiset(other)))
-        return from_counts({(x, y): m * n for x, m in self._pairs for y, n in other._pairs})
+        check_size("this tensor", len(self._pairs) * len(_multiset(other)._pairs))
+        return from_pairs(tuple([((x, y), m * n) for x, m in self._pairs for y, n in other._pairs]))
 
     def __le__(self, other: Multiset[K]) -> bool:
         theirs = _multiset(other)._counts()
-        return all(n <= theirs.get(x, 0) for x, n in self._pairs)
+        return all(n <= find(theirs, x, 0) for x, n in self._pairs)
 
     def __ge__(self, other: Multiset[K]) -> bool:
         return _multiset(other) <= self
@@ -161,26 +200,35 @@ class Multiset(Ket[K, int]):
         return _multiset(other) < self
 
     def __eq__(self, other: object) -> bool:
-        if type(other) is not Multiset:
+        if not isinstance(other, Multiset):
             return False
-        return self._pairs == other._pairs or dict(self._pairs) == dict(other._pairs)
+        if Run.live and (self.holds_unknowns() or other.holds_unknowns()):
+            return all(self[x] == other[x] for x, _ in self._pairs + other._pairs)
+        if self._pairs == other._pairs:
+            return True
+        mine, theirs = dict(self._pairs), dict(other._pairs)
+        return mine == theirs or (len(mine) == len(theirs) and keyed_by_value(mine) == keyed_by_value(theirs))
 
     def __hash__(self) -> int:
         try:
             return self._hash
         except AttributeError:
-            self._hash = sum(map(fingerprint, self._pairs))
-            return self._hash
+            code = sum(map(fingerprint, self._pairs))
+        if not (Run.live and self.holds_unknowns()):  # each use of that hash must reach the proof
+            self._hash = code
+        return code
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_pairs, (self._pairs,)
+        return Recipe("Multiset.from_terms", (self._pairs,)).reduced()
 
-    def _rank(self) -> Any:
-        return self.size, sorted((sort_key(x), -n) for x, n in self._pairs)
+    def sort_rank(self) -> Any:
+        return self.size, sorted((sort_key(x), -n) for x, n in self._present().items())
 
     @staticmethod
     def _sorted(multisets: list[Multiset[K]]) -> list[Multiset[K]]:
-        """The order of `_rank`, with each distinct element ranked once."""
+        """The order of `sort_rank`, with each distinct element ranked once."""
+        if Run.live:
+            return sorted(multisets, key=Multiset.sort_rank)
         rows = [m._pairs for m in multisets]
         pairs = set(chain.from_iterable(rows))
         place = {x: i for i, x in enumerate(ordered({x for x, _ in pairs}))}
@@ -194,8 +242,51 @@ class Multiset(Ket[K, int]):
             keys = [(m.size, sorted([(place[x], -n) for x, n in m._pairs])) for m in multisets]
         return [multisets[i] for i in sorted(range(len(keys)), key=keys.__getitem__)]
 
-    def _glimpse(self, most: int) -> list[Term | Gap]:
+    def glimpse(self, most: int) -> list[Term | Gap]:
         return elided(list(self.items()), most)
+
+
+MultisetLike: TypeAlias = Multiset[Any] | Mapping[Any, Plain] | str
+
+
+def _known(n: Size) -> Size:
+    """A count whose unknowns have cancelled is an `int` again."""
+    return n if isinstance(n, int | Symbolic) else int(n)
+
+
+def _coefficient(counts: Any) -> Any:
+    return factorial(total(counts)) / product_of(counts, factorial)
+
+
+class NumberedMultiset(Multiset[int]):
+    """A multiset over 0, 1, ..., n - 1 for an unknown n, from the list of its counts."""
+
+    __slots__ = ("counts",)
+
+    counts: AnyLength
+
+    def __new__(cls, counts: Any) -> Any:
+        if not isinstance(counts, AnyLength):
+            return Multiset.from_terms(enumerate(counts))
+        made = _new(cls)
+        made.counts = counts
+        return made
+
+    @property
+    def _pairs(self) -> NoReturn:  # type: ignore[override]
+        advice = "read it with [ ], size and coefficient"
+        run_of(self.counts.length).give_up("a multiset over an unknown number of colours was listed", advice)
+
+    def __getitem__(self, x: int) -> int:
+        i = whole_or_none(x)
+        return self.counts.at(i) if i is not None and 0 <= i < self.counts.length else 0  # type: ignore[no-any-return]
+
+    @property
+    def size(self) -> int:
+        return total(self.counts)  # type: ignore[no-any-return]
+
+    def coefficient(self) -> int:
+        return _coefficient(self.counts)  # type: ignore[no-any-return]
 
 
 def _multiset(x: Any) -> Multiset[Any]:
@@ -222,8 +313,15 @@ def with_hashes(rows: list[tuple[tuple[K, int], ...]], hashes: list[int]) -> lis
 
 def from_counts(counts: dict[K, int]) -> Multiset[K]:
     """The trusted constructor for counts that may be 0."""
+    if Run.live:
+        return from_pairs(tuple([(x, _known(n)) for x, n in counts.items() if isinstance(n, Symbolic) or n]))
     return from_pairs(tuple([p for p in counts.items() if p[1]] if 0 in counts.values() else counts.items()))
 
 
-def as_multiset(x: Any) -> Multiset[Any]:
+def counts_of(multiset: Multiset[K]) -> tuple[tuple[K, int], ...]:
+    """The elements with their counts, in no fixed order. In a proof, an unknown count may be 0."""
+    return multiset._pairs
+
+
+def as_multiset(x: MultisetLike) -> Multiset[Any]:
     return x if isinstance(x, Multiset) else Multiset(x)

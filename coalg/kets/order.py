@@ -4,16 +4,17 @@ import numbers
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 from itertools import chain
 from typing import Any, TypeVar
 
 from coalg.exact.errors import TooLargeError
+from coalg.exact.plain_numbers import is_bool
 from coalg.exact.rational import Rational
+from coalg.exact.symbolic import Symbolic
 from coalg.kets.ket import Ket
+from coalg.kets.outcomes import PLAIN, Arrangement, by_value, holds_unknowns
 
 K = TypeVar("K")
-_PLAIN = {int, str, bool, Rational}
 
 
 class _Foreign:
@@ -40,16 +41,18 @@ def sort_key(x: Any) -> tuple[Any, ...]:
     if isinstance(x, tuple):
         return 3, tuple(map(sort_key, x))
     if isinstance(x, Ket):
-        return 4, x.brackets, x._rank()
+        return 4, x.brackets, x.sort_rank()
     if x is None:
         return (0,)
     if isinstance(x, numbers.Rational) or (isinstance(x, Decimal) and x.is_finite()):
-        return 1, Fraction(Rational(x))  # a Fraction tells 1/10 from 0.1
-    if isinstance(x, numbers.Real | Decimal) or type(x).__name__ == "bool":
-        return 1, float(x)
+        return 1, Rational(x)
+    if isinstance(x, numbers.Real | Decimal) or is_bool(x):
+        return 1, by_value(float(x))
     if isinstance(x, frozenset):
         return 5, tuple(sorted(map(sort_key, x)))
-    return (6, "", str(x)) if hasattr(x, "taint") else (7, type(x).__name__, _Foreign(x))
+    if isinstance(x, Symbolic):
+        return (1, x) if x.is_constant or holds_unknowns(x) else (6, "", str(x))
+    return (7, type(x).__name__, _Foreign(x))
 
 
 def ordered(outcomes: Iterable[K]) -> list[K]:
@@ -61,9 +64,10 @@ def ordered(outcomes: Iterable[K]) -> list[K]:
     listed: list[Any] = list(outcomes)
     kinds = set(map(type, listed))
     if (
-        kinds <= _PLAIN
+        kinds <= PLAIN
+        or (len(kinds) == 1 and isinstance(listed[0], Arrangement))
         or kinds <= {int, float}
-        or (kinds == {tuple} and set(map(type, chain.from_iterable(listed))) <= _PLAIN)
+        or (kinds == {tuple} and set(map(type, chain.from_iterable(listed))) <= PLAIN)
     ):
         with suppress(TypeError):
             return sorted(listed)

@@ -1,0 +1,94 @@
+"""The float rule: which exact number a float stands for."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+Pair = tuple[int, int]
+
+_refusing = ContextVar("long floats are refused", default=False)
+long_floats_are_refused = _refusing.get
+
+
+@contextmanager
+def refusing_long_floats() -> Iterator[None]:
+    """For code in which a long float is nearly always an `int / int` that was meant exactly."""
+    token = _refusing.set(True)
+    try:
+        yield
+    finally:
+        _refusing.reset(token)
+
+
+def _is_narrow(x: Any) -> bool:
+    numpy = sys.modules.get("numpy")
+    return bool(numpy and isinstance(x, numpy.float32 | numpy.float16))
+
+
+def spacing(x: Any) -> float:
+    """The gap between 1 and the next number of this float's type."""
+    return float(sys.modules["numpy"].finfo(x).eps) if _is_narrow(x) else sys.float_info.epsilon
+
+
+def printed(x: Any) -> str:
+    """The decimal that a float of any width prints as."""
+    wider = not isinstance(x, float) and x == x and x - float(x)
+    return str(x) if wider or _is_narrow(x) else repr(float(x))
+
+
+def _fraction_near(x: float, bound: int) -> Fraction | None:
+    near = Fraction(x).limit_denominator(max(1, int(bound / max(1.0, abs(x)))))
+    return near if 0 < abs(near.numerator) <= bound else None
+
+
+@lru_cache(maxsize=1024, typed=True)
+def rounded_from(x: Any) -> Pair | None:
+    """The short decimal or simple fraction whose nearest float this is, if there is one.
+
+    >>> rounded_from(0.1), rounded_from(1 / 3), rounded_from(0.1 + 0.2)
+    ((1, 10), (1, 3), None)
+    """
+    text, digits, bound, nearest = printed(x), 9, 10**6, float
+    if _is_narrow(x):
+        # Every narrow float prints within nine digits, so the test shrinks with the precision.
+        digits = sys.modules["numpy"].finfo(x).precision
+        bound, nearest = 10 ** (digits // 2), type(x)
+    mantissa, _, exponent = text.lower().partition("e")
+    if not mantissa.lstrip("-")[0].isdigit() or abs(int(exponent or 0)) > 5000:
+        return None
+    if len(mantissa.replace(".", "").strip("-0")) <= digits:
+        return Fraction(text).as_integer_ratio()
+    near = _fraction_near(float(x), bound) if abs(float(x)) < bound else None
+    return near.as_integer_ratio() if near and nearest(near.numerator / near.denominator) == x else None
+
+
+def _behind_noise(x: Any, digits: int) -> Pair | None:
+    value, unit = float(x), spacing(x)
+    if not 0 < abs(value) < 1e300 or value != x:
+        return None
+    if _is_narrow(x):
+        digits = sys.modules["numpy"].finfo(x).precision // 2
+    # A sum or product is off by a few of its own last places; a difference such as 1 - 0.999 by a few of 1's.
+    own, ones = 8 * unit * abs(value), 2 * unit
+    for near, noise in (
+        (Fraction(f"{value:.{digits - 1}e}"), own),
+        (Fraction(f"{value:.{digits}f}") if abs(value) < 1 else None, ones),
+        (_fraction_near(value, 10 ** (digits // 2)), max(own, ones)),
+    ):
+        if near and abs(near - Fraction(value)) <= noise:
+            return near.as_integer_ratio()
+    return None
+
+
+def short_number(x: Any) -> Pair | None:
+    """The short decimal or simple fraction that a float is within rounding noise of, if there is one.
+
+    >>> short_number(0.1 + 0.2), short_number(1 - 1 / 3), short_number(2**0.5)
+    ((3, 10), (2, 3), None)
+    """
+    # Where long floats are refused, a chance match would be a silent error, so less is taken for noise.
+    return rounded_from(x) or _behind_noise(x, 6 if _refusing.get() else 9)

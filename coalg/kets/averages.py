@@ -1,0 +1,134 @@
+"""Expectations and order statistics of a table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from operator import mul
+from typing import Any, TypeAlias, TypeVar
+
+from coalg.exact import ring
+from coalg.exact.algebraic import expression, simplest
+from coalg.exact.errors import InvalidTypeError, brief
+from coalg.exact.floats import short_number
+from coalg.exact.limits import check_size
+from coalg.exact.plain_numbers import is_bool, is_float
+from coalg.exact.polynomial import Ring
+from coalg.exact.rational import Rational
+from coalg.exact.real import Real, as_real
+from coalg.exact.symbolic import Number, exact, share, split
+from coalg.exact.sympy_bridge import is_sympy
+from coalg.kets.order import ordered
+from coalg.kets.predicate import as_function, check_labels
+from coalg.kets.tables import Table, is_plain
+
+K = TypeVar("K")
+Observable: TypeAlias = Callable[[K], Any] | Mapping[K, Any]
+
+
+def numeric(x: Any, name: str = "an outcome") -> Any:
+    """A value to compute with: an int, an exact number, a decimal, or a SymPy expression in symbols."""
+    if type(x) is Rational:
+        return x
+    if isinstance(x, int) or is_bool(x):
+        return int(x)
+    if isinstance(x, str) and name == "an outcome":
+        raise InvalidTypeError(f"the outcome {brief(x)} is not a number; pass a function that gives one")
+    if is_float(x) and (isinstance(x, Real) or not short_number(x)) and x == x:
+        return as_real(x)
+    return simplest(x) if is_sympy(x) else exact(x, name)
+
+
+def observer(f: Observable[K] | None) -> Callable[[K], Any]:
+    """What gives the number to average at each outcome."""
+    if f is None:
+        return numeric
+    if isinstance(f, list):
+        raise InvalidTypeError(
+            "a list could be values by position, or an event; pass dict(zip(outcomes, values)), or a set"
+        )
+    value = as_function(f, "an observable")
+    return lambda x: numeric(value(x), "the function's value")
+
+
+def observed(table: Table, f: Observable[K] | None) -> list[Any]:
+    outcomes = table[0]
+    read = observer(f)
+    check_labels(f, outcomes)
+    if f is None:
+        return list(outcomes) if set(map(type, outcomes)) == {int} else [read(x) for x in outcomes]
+    value = as_function(f)
+    values = ring.within_limits("these values", (value(x) for x in outcomes))
+    return values if set(map(type, values)) <= {int, Rational} else [numeric(x, "the function's value") for x in values]
+
+
+def average(table: Table, values: list[Any]) -> Any:
+    weights, total = table
+    kinds = set(map(type, values))
+    if kinds == {int}:
+        return share(sum(map(mul, weights.values(), values)), total)
+    pairs = zip(weights.values(), values, strict=True)
+    if any(hasattr(kind, "free_symbols") for kind in kinds):
+        import sympy
+
+        return simplest(sympy.Add(*(expression(share(w, total)) * x for w, x in pairs)).expand())
+    if not is_plain(table) or not kinds <= {int, Rational}:
+        terms = [share(w, total) * x for w, x in pairs]
+        return sum((x for x in terms if isinstance(x, Real)), ring.add_all([x for x in terms if not isinstance(x, Real)]))
+    groups: dict[Ring, Ring] = {}
+    for w, x in pairs:
+        top, bottom = split(x)
+        groups[bottom] = groups.get(bottom, 0) + w * top
+    return ring.add_all([share(top, bottom) for bottom, top in groups.items()]) / total
+
+
+def moment(table: Table, values: list[Any], k: int, *, central: bool) -> Any:
+    if central:
+        mean = average(table, values)
+        values = [x - mean for x in values]
+    check_size("this moment", len(values), k * max(0, max(map(ring.bits_of, values)) - 2))
+    return average(table, [x**k for x in values])
+
+
+def covariance(table: Table, xs: list[Any], ys: list[Any]) -> Any:
+    result = average(table, list(map(mul, xs, ys))) - average(table, xs) * average(table, ys)
+    return simplest(result.expand()) if is_sympy(result) else result
+
+
+def at_most(x: Any) -> Callable[[Any], bool]:
+    """The event that an outcome is at most x."""
+
+    def holds(outcome: Any) -> bool:
+        try:
+            if isinstance(outcome, str | tuple) or not hasattr(outcome, "__float__"):
+                return bool(outcome <= x)
+            return bool(numeric(outcome) <= numeric(x, "the bound"))
+        except TypeError:
+            raise InvalidTypeError(f"a cdf needs outcomes that can be compared with {brief(x)}") from None
+
+    return holds
+
+
+def cdf(table: Table, x: Any) -> Number:
+    weights, total = table
+    holds = numeric(x, "the bound").__ge__ if set(map(type, weights)) == {int} else at_most(x)
+    return share(sum([w for outcome, w in weights.items() if holds(outcome)]), total)
+
+
+def quantile(weights: Mapping[K, Any], total: Any, level: Number) -> K:
+    try:
+        outcomes = sorted(weights)  # type: ignore[type-var]
+        in_line = all(a < b for a, b in pairwise(outcomes))  # type: ignore[operator]
+    except TypeError:
+        in_line = False
+    if not in_line:
+        raise InvalidTypeError("a quantile needs outcomes that can all be compared with each other")
+    needed = level * total
+    if isinstance(needed, Rational) and type(total) is int:
+        needed = -(-needed.numerator // needed.denominator)  # type: ignore[assignment]
+    return next(x for x in outcomes if (needed := needed - weights[x]) <= 0)
+
+
+def modes(weights: Mapping[K, Any]) -> tuple[K, ...]:
+    most = max(weights.values())
+    return tuple(ordered([x for x, w in weights.items() if w == most]))

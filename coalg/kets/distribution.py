@@ -1,0 +1,75 @@
+"""What every law shares, be it finite, infinite or continuous."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Generic, NoReturn, TypeVar
+
+from coalg.exact.errors import InvalidTypeError, UndecidedError
+from coalg.kets.predicate import PredicateLike, as_function, truth
+
+K = TypeVar("K")
+
+
+class Distribution(ABC, Generic[K]):
+    """A probability law. To add a kind of law, subclass this.
+
+    Define `expect`; that gives `prob`, `mean` and `variance`. Define `bind` for `channel >> law`, and `draws`
+    for `coalg.sampling.sample`. A verb that a law cannot answer exactly raises `UndecidedError`.
+
+    >>> class Coin(Distribution):
+    ...     def expect(self, f=None):
+    ...         from coalg import exact
+    ...         return sum(exact(k if f is None else f(k)) for k in (0, 1)) / 2
+    >>> Coin().prob({1}), Coin().variance()
+    (1/2, 1/4)
+    """
+
+    __slots__ = ()
+
+    def _unanswered(self, verb: str) -> NoReturn:
+        raise UndecidedError(f"a {type(self).__name__} has no exact {verb}")
+
+    @abstractmethod
+    def expect(self, f: Callable[[K], Any] | None = None) -> Any:
+        """The expected value of a function of the outcome, or of the outcome itself."""
+
+    def prob(self, p: PredicateLike[K]) -> Any:
+        """The probability of an event, or the validity of a soft predicate."""
+        holds = as_function(p)
+        return self.expect(lambda x: truth(holds(x)))
+
+    def mean(self) -> Any:
+        """The expected outcome."""
+        return self.expect()
+
+    def variance(self) -> Any:
+        """The expected square of the outcome's distance from the mean."""
+        return self.expect(lambda x: x * x) - self.mean() ** 2  # type: ignore[operator]
+
+    def bind(self, channel: Callable[[K], Any]) -> Distribution[Any]:
+        """Draw x, then draw from channel(x). The same as `channel >> self`."""
+        self._unanswered("bind")
+
+    def map(self, f: Callable[[K], Any]) -> Distribution[Any]:
+        """The law of f(x)."""
+        self._unanswered("map")
+
+    def given(self, p: PredicateLike[K]) -> Distribution[K]:
+        """Condition on an event or a soft predicate."""
+        self._unanswered("conditioning")
+
+    def approximate(self, digits: int = 9) -> Distribution[K]:
+        """The same law, with answers in decimals of which this many digits are right."""
+        self._unanswered("approximation")
+
+    def draws(self, count: int, random: Any) -> Any:
+        """This many independent outcomes, from a NumPy generator. `sample` calls it for a law of your own."""
+        raise InvalidTypeError(f"a {type(self).__name__} has no sampler; give it a method draws(count, random)")
+
+    def __rrshift__(self, channel: Callable[[K], Any]) -> Any:
+        return self.bind(channel)
+
+    def __rshift__(self, other: object) -> NoReturn:
+        raise InvalidTypeError("the channel goes on the left: write channel >> dist")

@@ -1,0 +1,104 @@
+"""A law given by a formula: it answers one outcome at once, and builds its table only when that is needed."""
+
+from __future__ import annotations
+
+import types
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from coalg.exact import ring
+from coalg.exact.errors import InvalidValueError, TooLargeError, brief
+from coalg.exact.inputs import probability
+from coalg.exact.limits import check_digits, check_size, current_limits, limits
+from coalg.exact.rational import ZERO, Rational
+from coalg.exact.switch import definition
+from coalg.exact.symbolic import Number, exact
+from coalg.kets import series, tables
+from coalg.kets.outcomes import tally
+from coalg.kets.sets import NONE, Outcomes, Span
+from coalg.kets.tables import Table
+from coalg.prover.core.sums import summation
+from coalg.prover.kit import new_run
+from coalg.stored import Recipe
+
+EAGER = 200
+"""A user's formula with no more outcomes than this is tabulated at once."""
+
+
+def as_it_stands(f: Any) -> Any:
+    """A function that keeps the present values of its variables, so that a loop's later turns do not reach it."""
+    if not isinstance(f, types.FunctionType) or "<" not in f.__qualname__:
+        return f
+    cells = []
+    for cell in f.__closure__ or ():
+        cells.append(cell)
+        with suppress(ValueError):  # a variable that has no value yet
+            value = cell.cell_contents
+            cells[-1] = types.CellType(value.copy() if type(value) in (list, dict, set) else value)
+    copy = types.FunctionType(f.__code__, dict(f.__globals__), f.__name__, f.__defaults__, tuple(cells))
+    copy.__kwdefaults__ = f.__kwdefaults__
+    return copy
+
+
+class Formula:
+    """The chance of each of a set of outcomes."""
+
+    def __init__(self, chance: Callable[[Any], Any], outcomes: Outcomes[Any], *, check: bool) -> None:
+        self.chance, self.outcomes = chance, outcomes
+        self.unchecked = check
+        """Whether its values are still to be checked, and their sum."""
+        self.is_trusted = not check
+        self.recipe: Recipe | None = None
+        self.name = "this law"
+        self.shape: Any = None
+        """What a shortcut knows of its form."""
+
+    def value(self, member: Any) -> Number:
+        found = self.chance(None if member is NONE else member)
+        return exact(found, "a chance") if self.is_trusted else probability(found, "a chance")
+
+    def at(self, x: Any) -> Number:
+        member = self.outcomes.read(x)
+        return ZERO if member is None else self.value(member)
+
+    def as_series(self) -> series.Series:
+        return self.outcomes.as_series(lambda x: [series.Point(self.value(x), x)])
+
+    def check_total(self) -> Table | None:
+        """Check that a law too large for a table at once adds up to 1, if that is within reach."""
+        self.unchecked = False
+        if isinstance(span := self.outcomes, Span):
+            run = new_run(200_000)
+            found = next(run.explore(lambda: run.tentatively(lambda: summation(run, self.value, span.low, span.high))))
+            if isinstance(found, Rational) and not run.doubts:
+                self.unchecked = found != 1
+                return require_one(found)
+        now = current_limits()
+        with limits(outcomes=min(now.outcomes, 20_000), bytes=min(now.bytes, 2**22)):
+            self.unchecked = True
+            try:
+                return tabulated(self)
+            except TooLargeError:
+                self.unchecked = False
+        return None
+
+
+def require_one(total: Number) -> None:
+    if total != 1:
+        raise InvalidValueError(f"a law's chances must add up to 1, and these add up to {brief(total)}")
+
+
+@definition
+def tabulated(formula: Formula) -> Table:
+    what, count = f"the table of {formula.name}", formula.outcomes.at_least()
+    check_size(what, count)
+    terms = []
+    for i, x in enumerate(formula.outcomes, 1):
+        terms.append((x, value := formula.chance(x)))
+        if i & (i - 1) == 0 or i % 1024 == 0:
+            check_digits(what, count * ring.bits_of(value) // 2)
+    if not formula.is_trusted:
+        return tables.from_chances(terms)
+    weights, total = ring.over_common_total([exact(p, "a chance") for _, p in terms])
+    return tables.without_zeros(tally([x for x, _ in terms], weights)), total

@@ -1,0 +1,71 @@
+"""Product laws: a draw's chance is a product with one factor for each colour, or for each size of table.
+
+The three urns and every Gibbs-type prior have this form.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from coalg.exact.errors import InvalidTypeError, brief
+from coalg.exact.inputs import function
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.symbolic import exact
+from coalg.kets.dist import Dist, from_formula, table_of
+from coalg.kets.formula import EAGER, Formula, as_it_stands
+from coalg.kets.multiset import Multiset
+from coalg.kets.sets import Multisets, Outcomes, Partitions
+from coalg.prover.core.run import current_run
+from coalg.prover.lists import product_of
+
+K = TypeVar("K")
+
+
+class Product(NamedTuple):
+    """The form of a product law."""
+
+    weight: Callable[[Any, int], Any]
+    front: Callable[[int], Any]
+
+
+def product_law(
+    outcomes: Outcomes[K],
+    weight: Callable[[Any, int], Plain],
+    front: Plain | Callable[[int], Plain] = 1,
+    *,
+    check: bool = True,
+) -> Dist[K]:
+    """The law that gives an outcome `front` times the product of weight(x, count), over each x that is in it.
+
+    For `multisets_of`, x is a colour. For `partitions_of`, x is a size, its count is the number of parts of
+    that size, and `front` may be a function of the number of parts. `check` is as for `Dist.from_formula`.
+
+    >>> from coalg import exact, factorial, partitions_of
+    >>> product_law(partitions_of(3), lambda j, c: 1 / (j**c * factorial(c)))  # the cycles of a permutation
+    1/6|(1, 1, 1)> + 1/2|(2, 1)> + 1/3|(3,)>
+    """
+    if not isinstance(outcomes, Multisets | Partitions):
+        raise InvalidTypeError(f"a product law is on multisets_of or partitions_of, not on {brief(outcomes)}")
+    if callable(front) and not hasattr(front, "is_Symbol"):
+        if isinstance(outcomes, Multisets):
+            raise InvalidTypeError("on multisets, what stands in front of a product law is one number")
+        before = as_it_stands(front)
+    else:
+        constant = exact(front, "the factor in front")
+        before = lambda parts: constant  # noqa: E731
+    form = Product(as_it_stands(function(weight, "the weight")), before)
+
+    def chance(x: Any) -> Any:
+        counts = x if isinstance(x, Multiset) else Multiset.of(x) if current_run() else Counter(x)
+        return exact(form.front(0 if x is counts else len(x))) * product_of(counts.items(), lambda p: form.weight(*p))
+
+    if check and outcomes.is_unknown:
+        return Dist.from_formula(chance, outcomes)
+    formula = Formula(chance, outcomes, check=check)
+    formula.shape = form
+    dist = from_formula(formula)
+    if check and (current_run() or outcomes.at_least() <= EAGER):
+        table_of(dist)
+    return dist
+
+

@@ -1,0 +1,207 @@
+"""A finite distribution as a table: ring elements over one total. Nothing is reduced until it is read.
+
+The total is never 0. Nor is a weight, except that in a proof one may vanish for some values of its unknowns:
+`possible` then settles which outcomes are there.
+"""
+
+from __future__ import annotations
+
+import itertools
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from coalg.exact import ring
+from coalg.exact.errors import InvalidValueError
+from coalg.exact.floats import long_floats_are_refused, rounded_from, spacing
+from coalg.exact.inputs import positive
+from coalg.exact.integers import all_lowest_terms
+from coalg.exact.limits import check_digits, check_size
+from coalg.exact.plain_numbers import is_float
+from coalg.exact.polynomial import Poly, Ring, is_zero, same, variables_of
+from coalg.exact.quotients import divided, gcd
+from coalg.exact.rational import coprime
+from coalg.exact.symbolic import Number, ratio, share
+from coalg.kets.order import ordered
+from coalg.kets.outcomes import Listing, checked_outcomes, find, keyed_by_value, like, tally
+from coalg.notation.text import Term
+from coalg.prover.core.run import Run
+
+Weights = dict[Any, Ring]
+Table = tuple[Weights, Ring]
+_MODULUS = sys.hash_info.modulus
+
+
+def is_plain(table: Table) -> bool:
+    """Whether it holds integers alone."""
+    return isinstance(table[1], int) and ring.all_integers(table[0].values())
+
+
+def without_zeros(weights: Weights) -> Weights:
+    if Run.live:
+        return like(weights, [pair for pair in weights.items() if not is_zero(pair[1])])  # type: ignore[no-any-return]
+    return weights if all(weights.values()) else {x: w for x, w in weights.items() if w}
+
+
+def possible(table: Table) -> Table:
+    """The table for a use that relies on every outcome in it being possible."""
+    if not Run.live or all(table[0].values()):
+        return table
+    return like(table[0], [pair for pair in table[0].items() if pair[1]]), table[1]
+
+
+def weighed(terms: Sequence[Term]) -> Table:
+    """Terms with coefficients that are 0 or more, over their common denominator."""
+    check_size("this distribution", len(terms))
+    values = [c for _, c in terms]
+    total: Ring = 1
+    if not (set(map(type, values)) == {int} and min(values) >= 0):
+        # What is left of 1 - 0.7 - 0.3 may be just below 0.
+        values = [0 if isinstance(x, float) and -4 * spacing(x) < x < 0 else x for x in values]
+        values, total = ring.over_common_total([positive(x, "a weight", strictly=False) for x in values])
+    return without_zeros(tally([x for x, _ in terms], values)), total
+
+
+def _within_rounding(terms: Sequence[Term], found: Ring, total: Ring) -> bool:
+    """Whether a sum misses 1 by no more than the rounding of the floats in it."""
+    floats = [c for _, c in terms if is_float(c)]
+    if not isinstance(found, int) or not isinstance(total, int) or long_floats_are_refused():
+        return False
+    if all(not hasattr(c, "digits") and rounded_from(c) for c in floats) and all(spacing(c) < 1e-15 for c in floats):
+        return False
+    unit = max(10.0 ** (1 - c.digits) if hasattr(c, "digits") else spacing(c) for c in floats)
+    return abs(found - total) / total <= unit * (4 + 2 * len(floats) ** 0.5)
+
+
+def from_chances(terms: Sequence[Term]) -> Table:
+    """Terms whose coefficients add up to 1."""
+    weights, total = weighed(terms)
+    if (found := sum(weights.values())) != total:
+        if not _within_rounding(terms, found, total):
+            raise InvalidValueError(
+                f"probabilities must add up to 1, and these add up to {ratio(found, total)!r}; "
+                "to scale them, use Dist.from_weights"
+            )
+        total = found
+    return weights, total
+
+
+def normalised(weights: Weights, impossible: Callable[[], Exception]) -> Table:
+    """The table in proportion to weights of one sign."""
+    total: Ring = sum(weights.values())
+    if not total:
+        raise impossible()
+    return weights, total
+
+
+def with_zeros_of(total: Ring, table: Table) -> Table:
+    """The same table, with a total that is 0 wherever this one is: there its answers are not the generic ones."""
+    if not isinstance(total, Poly) or all(v.judge for v in total.degrees()):
+        return table
+    missing = divided(zeros := total.radical(), gcd(zeros, table[1]))
+    return like(table[0], [(x, w * missing) for x, w in table[0].items()]), table[1] * missing
+
+
+def trimmed(weights: Weights, total: Ring, before: Ring) -> Table:
+    """Take out a common factor whenever the total has doubled its length since `before`.
+
+    Without this, totals could square at each step while the probabilities stay simple.
+    """
+    if (bits := total.bit_length()) <= 256 or bits.bit_length() <= before.bit_length().bit_length():
+        return weights, total
+    common = total
+    for w in weights.values():
+        if same(common := gcd(common, w), 1):
+            return weights, total
+    if isinstance(common, Poly) and any(v.judge is None for v in variables_of(common)):
+        # The total keeps each of its zeros, where the answer is not the generic one.
+        zeros = common.radical()
+        common = divided(common, divided(zeros, gcd(zeros, divided(total, common))))
+    return like(weights, [(x, divided(w, common)) for x, w in weights.items()]), divided(total, common)
+
+
+def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[Table]) -> Table:
+    """The mixture of tables in the proportions weights/total."""
+    rows, entries, bits = [], 0, 0
+    outcomes: set[Any] = set()
+    counted = 0
+    for row in tables:
+        rows.append(row)
+        entries += len(row[0])
+        if entries > 20_000 and type(row[0]) is not Listing:
+            bits += len(row[0]) * row[1].bit_length()
+            for earlier, _ in rows[counted:]:
+                outcomes.update(earlier)
+            counted = len(rows)
+            check_size("this mixture", max(len(outcomes), entries // 10))
+            check_digits("this mixture", bits // 4)
+    common = ring.lcm([t for _, t in rows])
+    if (bits := total.bit_length() + common.bit_length()) * entries > 50_000 and not Run.live:
+        check_size("this mixture", len(outcomes.union(*[r for r, _ in rows[counted:]])), bits)
+    listing = Run.live and any(type(table) is Listing for table, _ in rows)
+    result: Any = Listing() if listing else {}
+    for weight, (table, row_total) in zip(weights, rows, strict=True):
+        scale = weight if row_total is common else weight * divided(common, row_total)
+        for y, w in table.items():
+            if y in result:
+                result[y] += scale * w
+            else:
+                result[y] = scale * w
+    return trimmed(without_zeros(result if listing else checked_outcomes(result)), total * common, total)
+
+
+def tensor(tables: Sequence[Table]) -> Table:
+    count = 1
+    for table, _ in tables:
+        count = min(count * len(table), 10**18)
+    check_size("this tensor", count, sum([total.bit_length() + 64 for _, total in tables]))
+    weights: list[Ring] = [1]
+    for table, _ in tables:
+        weights = [a * b for a in weights for b in table.values()]
+    pairs = zip(itertools.product(*[table for table, _ in tables]), weights, strict=True)
+    listing = Run.live and any(type(table) is Listing for table, _ in tables)
+    return Listing(pairs) if listing else dict(pairs), ring.product([total for _, total in tables])  # type: ignore[return-value]
+
+
+def probabilities(table: Table) -> dict[Any, Number]:
+    """Each outcome in order, with its probability in lowest terms."""
+    weights, total = table
+    outcomes = ordered(weights)
+    tops = [weights[x] for x in outcomes]
+    if isinstance(total, int) and ring.all_integers(tops):
+        return like(weights, zip(outcomes, itertools.starmap(coprime, all_lowest_terms(tops, total)), strict=True))  # type: ignore[no-any-return]
+    return like(weights, [(x, share(top, total)) for x, top in zip(outcomes, tops, strict=True)])  # type: ignore[no-any-return]
+
+
+def side_by_side(first: Weights, second: Weights) -> list[tuple[Any, Ring, Ring]]:
+    """Each outcome of either table, with its weight in both."""
+    if Listing in (type(first), type(second)):
+        both = tally([*first, *second], itertools.repeat(1))
+        return [(x, find(first, x, 0), find(second, x, 0)) for x in both]
+    mine, theirs = (first, second) if first.keys() == second.keys() else map(keyed_by_value, (first, second))
+    return [(x, mine.get(x, 0), theirs.get(x, 0)) for x in {**mine, **theirs}]
+
+
+def equal(first: Table, second: Table) -> bool:
+    (mine, a), (theirs, b) = first, second
+    if not Run.live:
+        if len(mine) != len(theirs):
+            return False
+        if same(a, b) and mine == theirs:
+            return True
+    common = gcd(a, b)
+    a, b = divided(a, common), divided(b, common)
+    if not Run.live and mine.keys() == theirs.keys():
+        return not any(w * b - theirs[x] * a for x, w in mine.items())
+    return not any(v * b - w * a for _, v, w in side_by_side(mine, theirs))
+
+
+def hashed(table: Table) -> int:
+    weights, total = table
+    if isinstance(total, int) and total % _MODULUS and ring.all_integers(weights.values()):
+        # Python hashes a fraction as top/bottom modulo a prime, which needs no reducing.
+        inverse = pow(total, -1, _MODULUS)
+        hashes = [hash(hash(w) * inverse) for w in weights.values()]
+    else:
+        hashes = [hash(share(w, total)) for w in weights.values()]
+    return hash(frozenset(zip(keyed_by_value(weights), hashes, strict=True)))

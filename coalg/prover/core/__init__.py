@@ -1,0 +1,1 @@
+"""The trusted core. Every step of a proof is checked here."""

@@ -1,0 +1,103 @@
+"""Whether conditions can hold together, by z3. Its effort is limited by a count of steps, never by the clock."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from coalg.exact.numerals import from_digits, to_digits
+from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Poly, Ring, Variable, variables_of
+from coalg.exact.rational import Rational
+from coalg.prover.core.unknowns import NONNEGATIVE, NONPOSITIVE, NONZERO, Clause, Condition, clause_variables
+
+_STEPS = 1_000_000
+_RELATIONS = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", ZERO: "=", NONZERO: "distinct"}
+
+
+def degree(x: Ring) -> int:
+    return int(x.raw.total_degree()) if isinstance(x, Poly) else 0
+
+
+def is_linear(clause: Clause) -> bool:
+    return all(degree(c.subject) <= 1 for c in clause)
+
+
+def _is_small(clause: Clause) -> bool:
+    """z3 does not count its work on one polynomial, so a large one could escape the limit."""
+    sizes = [(len(c.subject), degree(c.subject)) for c in clause if isinstance(c.subject, Poly)]
+    return all(d <= 1 or (terms <= 150 and d <= 12) or (terms <= 4 and d <= 40) for terms, d in sizes)
+
+
+class Solver:
+    """One proof's z3. It has a context of its own, so that what it finds does not depend on other proofs."""
+
+    def __init__(self) -> None:
+        self._context: Any = None
+        self._linear: Any = None
+        self._steps = 0
+
+    def _text(self, clauses: Sequence[Clause], names: dict[Variable, str], *, integers: bool) -> str:
+        def numeral(n: int) -> str:
+            return f"{to_digits(n)}.0" if n >= 0 else f"(- {to_digits(-n)}.0)"
+
+        read = {v: f"(to_real {name})" if integers and v.whole else name for v, name in names.items()}
+
+        def written(condition: Condition) -> str:
+            x, signs = condition
+            terms = [(x, [])] if isinstance(x, int) else x.terms()
+            products = (f"(* 1.0 {numeral(c)} {' '.join(read[v] for v, e in ps for _ in range(e))})" for c, ps in terms)
+            value = f"(+ 0.0 {' '.join(products)})"
+            if not signs & ZERO and all(v.whole for v in variables_of(x)):  # a whole number is not near 0
+                sides = {POSITIVE: f"(>= {value} 1.0)", NEGATIVE: f"(<= {value} (- 1.0))"}
+                return f"(or false {' '.join(text for sign, text in sides.items() if signs & sign)})"
+            return f"({_RELATIONS[signs]} {value} 0.0)"
+
+        lines = [f"(declare-const {n} {'Int' if integers and v.whole else 'Real'})" for v, n in names.items()]
+        lines += [f"(assert (or false {' '.join(map(written, clause))}))" for clause in clauses]
+        return "\n".join(lines)
+
+    def solve(
+        self, clauses: Iterable[Clause], *, integers: bool, model: bool = False
+    ) -> tuple[bool | None, dict[Variable, Rational], int]:
+        """Whether the clauses can all hold (None if z3 gives up), a point near a solution, and the cost.
+
+        Only "False" is relied on, so a clause that is too large is left out. Without `integers`, whole
+        unknowns range over the reals.
+        """
+        import z3
+
+        kept = [clause for clause in clauses if _is_small(clause)]
+        variables = sorted(set().union(*map(clause_variables, kept)), key=lambda v: v.serial)
+        names = {v: f"{'n' if integers and v.whole else 'x'}{i}" for i, v in enumerate(variables)}
+        if self._context is None:
+            self._context = z3.Context()
+            self._linear = z3.SimpleSolver(ctx=self._context)
+            self._linear.set(rlimit=_STEPS)
+        linear = all(map(is_linear, kept))
+        if linear:
+            solver = self._linear
+            solver.push()
+        else:
+            solver = z3.Then("simplify", "propagate-values", "tseitin-cnf", "nlsat", ctx=self._context).solver()
+            solver.set(rlimit=_STEPS)
+        try:
+            solver.add(z3.parse_smt2_string(self._text(kept, names, integers=integers), ctx=self._context))
+            answer = {"sat": True, "unsat": False}.get(str(solver.check()))
+            point = self._point(solver.model(), names) if answer and model else {}
+            steps = self._steps if linear and answer is not None else solver.statistics().get_key_value("rlimit count")
+        finally:
+            if linear:
+                solver.pop()
+        cost, self._steps = 200 + max(0, steps - self._steps) // 2, steps
+        return answer, point, cost
+
+    @staticmethod
+    def _point(model: Any, names: dict[Variable, str]) -> dict[Variable, Rational]:
+        import z3
+
+        found = {declaration.name(): model[declaration] for declaration in model.decls()}
+        point = {}
+        for v, name in names.items():
+            if name in found:
+                value = found[name].approx(40) if z3.is_algebraic_value(found[name]) else found[name]
+                top, _, bottom = value.as_string().partition("/")
+                point[v] = Rational(from_digits(top), from_digits(bottom or "1"))
+        return point
