@@ -17,9 +17,12 @@ _QUERIES = [
 
 
 def demo(
-    folder: Annotated[Path, typer.Option("--output", "-o", help="The folder for spindles.png.")] = Path(),
+    folder: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder for spindles.png. No file in it is replaced.")
+    ] = Path(),
 ) -> None:
     """Answer a few exact queries, check the catalogue of laws, and draw the spindle picture."""
+    folder = folder.expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     print("Exact queries")
     for query in _QUERIES:

@@ -78,19 +78,19 @@ def _describe(name: str, summary: str | None, options: Mapping[str, str]) -> Non
 
 
 def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dpi: int) -> Path:
-    from coalg.figures import files, gallery
+    from coalg.figures import files, gallery, saving
 
     options = gallery.figure_options(name, given)
-    files.checked_target(path, files.FORMATS)
+    files.checked_target(path, saving.FORMATS)
     remake = gallery.command(["figure", name], {**options, "seed": seed, "dpi": dpi}, path.suffix)
-    return files.save(gallery.make_figure(name, options, seed), path, description=remake, dpi=dpi)
+    return saving.save(gallery.make_figure(name, options, seed), path, description=remake, dpi=dpi)
 
 
 def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]:
     from matplotlib.figure import Figure
 
-    from coalg.figures.files import FORMATS, checked_dpi
     from coalg.figures.recipes import FIGURES
+    from coalg.figures.saving import FORMATS, checked_dpi
     from coalg.figures.scenes import SIZE
 
     if suffix not in FORMATS:
@@ -103,8 +103,16 @@ def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]
 
 
 def write_demo_picture(folder: Path) -> Path:
-    """Write the default up-down scene with its skewer as spindles.png in this folder."""
-    return _write_figure("spindles", {}, folder / "spindles.png", SEED, DPI)
+    """Write the default up-down scene with its skewer as spindles.png in this folder.
+
+    The user did not name that file, so whatever is there stays, and the picture takes the next free name.
+    """
+    from coalg.figures import files, gallery, saving
+
+    options = gallery.figure_options("spindles", {})
+    remake = gallery.command(["figure", "spindles"], {**options, "seed": SEED, "dpi": DPI}, ".png")
+    content = saving.rendered(gallery.make_figure("spindles", options, SEED), "png", remake, DPI)
+    return files.write_new(folder / "spindles.png", content)
 
 
 def figure(

@@ -7,9 +7,9 @@ from coalg.figures.animation import animate
 from coalg.figures.bars import plot_dist
 from coalg.figures.evolution import plot_evolution
 from coalg.figures.explorer import explore
-from coalg.figures.files import save
 from coalg.figures.paths import plot_census, plot_generations, plot_paths, plot_single_spindles, plot_urn
 from coalg.figures.restaurants import plot_reseating, plot_restaurant
+from coalg.figures.saving import save
 from coalg.figures.scenes import plot_scaffolding, plot_scene, plot_spindles
 from coalg.figures.sticks import plot_stick
 

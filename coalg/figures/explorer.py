@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from coalg.figures.files import DPI, Target, checked_target, write_whole
+from coalg.figures.files import Target, checked_target, write_whole
+from coalg.figures.saving import DPI
 from coalg.figures.scenes import cross_sections, plot_spindles, spread_levels, width_scale
 from coalg.figures.style import PALETTE, spindle_numbers
 from coalg.sampling.inputs import instance

@@ -1,28 +1,19 @@
-"""Writing pictures: the same picture gives the same bytes, and a file is written whole or not at all."""
+"""Writing files: whole or not at all, and keeping the permissions of a file that is replaced."""
 
-import io
+import errno
 import os
 import secrets
+import shutil
+import stat
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias
-
-from matplotlib import rc_context
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TypeAlias
 
 from coalg.exact.errors import InvalidValueError
-from coalg.exact.inputs import whole
-from coalg.exact.limits import check_events
 from coalg.sampling.inputs import instance
 
 Target: TypeAlias = str | os.PathLike[str]
-
-FORMATS = ("png", "svg", "pdf")
-DPI = 200
-
-# Type 42 fonts are what journals ask for; the salt fixes the ids inside an SVG.
-_SETTINGS: Any = {"pdf.fonttype": 42, "svg.hashsalt": "coalg", "agg.path.chunksize": 20_000}
 
 
 def checked_target(target: Target, formats: Collection[str]) -> Path:
@@ -39,39 +30,75 @@ def checked_target(target: Target, formats: Collection[str]) -> Path:
     return path
 
 
+def _replaceable(file: Path) -> os.stat_result | None:
+    """The status of the file that is about to be replaced, or None if there is none."""
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return None
+    # A rename asks only the folder's permission, and would put a file in the place of a pipe or a device.
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "Not a regular file")
+    if not os.access(file, os.W_OK):
+        raise OSError(errno.EACCES, "The file is read-only")
+    return status
+
+
+def _inherit(draft: Path, old: Path, status: os.stat_result) -> None:
+    """Give the draft the old file's mode and extended attributes, and its owners as far as we may."""
+    if hasattr(os, "chown"):
+        for owners in (-1, status.st_gid), (status.st_uid, -1):
+            with suppress(OSError):
+                os.chown(draft, *owners)
+    # Some file systems, such as FAT, have no modes to set.
+    with suppress(PermissionError):
+        shutil.copystat(old, draft)
+        os.utime(draft)
+
+
 def write_whole(path: Path, content: bytes) -> Path:
-    """Write beside the file and then rename, so that a failure leaves what was there."""
-    final = path.resolve()
+    """Write beside the file and then rename, so that a failure leaves what was there.
+
+    A symbolic link stays, and the file that it names is written. A file that is replaced keeps its mode.
+    """
+    final = Path(os.path.realpath(path))
     draft = final.with_name(f".coalg-{secrets.token_hex(8)}")
     try:
+        status = _replaceable(final)
+        # The next version of a private file is private from its first byte.
+        draft.touch(0o600 if status else 0o666, exist_ok=False)
         draft.write_bytes(content)
+        if status:
+            _inherit(draft, final, status)
         draft.replace(final)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     return path
 
 
-def checked_dpi(dpi: object, figure: Figure) -> int:
-    """Dots per inch, at which the figure's text can be set and its pixels fit in memory."""
-    dots = whole(dpi, "dpi", 20)
-    check_events("the pixels of this picture", 2 * dots**2 * int(figure.get_size_inches().prod() + 1))
-    return dots
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+    except PermissionError:
+        return False
 
 
-def save(picture: Figure | Axes, target: Target, *, description: str = "", dpi: int = DPI) -> Path:
-    """Write a figure as PNG, SVG or PDF, by the suffix, with `description` in its metadata and no date."""
-    instance(picture, "the picture", Figure, Axes)
-    figure: Any = picture if isinstance(picture, Figure) else picture.figure.figure
-    path = checked_target(target, FORMATS)
-    kind, text = path.suffix[1:].lower(), instance(description, "description", str)
-    metadata = {
-        "png": {"Description": text},
-        "svg": {"Description": text, "Date": None},
-        "pdf": {"Subject": text, "CreationDate": None},
-    }
-    content = io.BytesIO()
-    with rc_context(_SETTINGS):
-        figure.savefig(content, format=kind, dpi=checked_dpi(dpi, figure), metadata=metadata[kind])
-    return write_whole(path, content.getvalue())
+def write_new(path: Path, content: bytes) -> Path:
+    """Write without replacing anything: to a.png, or if that holds something else, to a-2.png, and so on."""
+    choice, number = path, 1
+    while not _holds(choice, content):
+        try:
+            choice.touch(exist_ok=False)
+        except FileExistsError:
+            number += 1
+            choice = path.with_stem(f"{path.stem}-{number}")
+            continue
+        try:
+            return write_whole(choice, content)
+        except BaseException:
+            choice.unlink()
+            raise
+    return choice

@@ -138,6 +138,13 @@ def test_the_demo_picture_is_the_default_figure(run, tmp_path):
     assert write_demo_picture(tmp_path).read_bytes() == Path("default.png").read_bytes()
 
 
+def test_the_demo_does_not_replace_a_users_own_spindles(run, tmp_path):
+    run("figure spindles --alpha 1/3 --height 2 --dpi 30 -o spindles.png")
+    own = Path("spindles.png").read_bytes()
+    assert write_demo_picture(tmp_path) == tmp_path / "spindles-2.png"
+    assert Path("spindles.png").read_bytes() == own
+
+
 def test_the_gallery_shows_every_figure_with_todays_defaults():
     page = (DOCS / "gallery.md").read_text("utf-8")
     shown = re.findall(r"\]\((images/[\w-]+\.png)\)\n\n```sh\ncoalg figure ([\w-]+) -o \2\.png\n", page)
