@@ -78,7 +78,8 @@ def _describe(name: str, summary: str | None, options: Mapping[str, str]) -> Non
 
 
 def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dpi: int) -> Path:
-    from coalg.figures import files, gallery, saving
+    from coalg.cli import gallery
+    from coalg.figures import files, saving
 
     options = gallery.figure_options(name, given)
     files.checked_target(path, saving.FORMATS)
@@ -89,7 +90,7 @@ def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dp
 def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]:
     from matplotlib.figure import Figure
 
-    from coalg.figures.recipes import FIGURES
+    from coalg.cli.recipes import FIGURES
     from coalg.figures.saving import FORMATS, checked_dpi
     from coalg.figures.scenes import SIZE
 
@@ -107,7 +108,8 @@ def write_demo_picture(folder: Path) -> Path:
 
     The user did not name that file, so whatever is there stays, and the picture takes the next free name.
     """
-    from coalg.figures import files, gallery, saving
+    from coalg.cli import gallery
+    from coalg.figures import files, saving
 
     options = gallery.figure_options("spindles", {})
     remake = gallery.command(["figure", "spindles"], {**options, "seed": SEED, "dpi": DPI}, ".png")
@@ -129,8 +131,8 @@ def figure(
     listing: Listing = False,
 ) -> None:
     """Draw a named figure as PNG, SVG or PDF, as in: coalg figure spindles --alpha 1/3 -o spindles.png"""
-    from coalg.figures import gallery
-    from coalg.figures.recipes import FIGURES
+    from coalg.cli import gallery
+    from coalg.cli.recipes import FIGURES
 
     name, given = _split(words, "figure")
     if listing:
@@ -159,7 +161,7 @@ def figure(
 
 
 def _scene_options(words: Iterable[str] | None) -> dict[str, str]:
-    from coalg.figures import gallery
+    from coalg.cli import gallery
 
     name, given = _split(words, "scene")
     if name is not None and given.setdefault("scene", name) != name:
@@ -168,8 +170,8 @@ def _scene_options(words: Iterable[str] | None) -> dict[str, str]:
 
 
 def _list_scenes() -> None:
-    from coalg.figures import gallery
-    from coalg.figures.recipes import SCENES
+    from coalg.cli import gallery
+    from coalg.cli.recipes import SCENES
 
     for name, recipe in SCENES.items():
         _describe(name, recipe.__doc__, gallery.defaults(recipe))
@@ -185,7 +187,8 @@ def animate(
     listing: Listing = False,
 ) -> None:
     """Write a GIF of the skewer moving up a scene: updown (the default), continuum or galton-watson."""
-    from coalg.figures import animation, files, gallery
+    from coalg.cli import gallery
+    from coalg.figures import animation, files
 
     if listing:
         return _list_scenes()
@@ -209,7 +212,8 @@ def animate(
 
 def explore(words: Words = None, output: Output = None, seed: Seed = SEED, listing: Listing = False) -> None:
     """Write a web page on which to drag the skewer through a scene: updown, continuum or galton-watson."""
-    from coalg.figures import explorer, files, gallery
+    from coalg.cli import gallery
+    from coalg.figures import explorer, files
 
     if listing:
         return _list_scenes()

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import SupportsFloat
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -36,7 +37,7 @@ def animate(
     target: Target,
     *,
     frames: int = 120,
-    fps: object = 12,
+    fps: SupportsFloat | str = 12,
     dpi: int = 100,
     description: str = "",
     progress: Callable[[range], Iterable[int]] = iter,

@@ -1,6 +1,6 @@
 """Processes against time: paths, single spindles, urn proportions and populations."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -76,7 +76,7 @@ def plot_urn(
     urn: PolyaUrn,
     draws: int = 1000,
     *,
-    colour: object = None,
+    colour: Hashable = None,
     runs: int = 9,
     rng: Seed = None,
     ax: Axes | None = None,

@@ -20,7 +20,7 @@ DPI = 200
 _SETTINGS: Any = {"pdf.fonttype": 42, "svg.hashsalt": "coalg", "agg.path.chunksize": 20_000}
 
 
-def checked_dpi(dpi: object, figure: Figure) -> int:
+def checked_dpi(dpi: int, figure: Figure) -> int:
     """Dots per inch, at which the figure's text can be set and its pixels fit in memory."""
     dots = whole(dpi, "dpi", 20)
     check_events("the pixels of this picture", 2 * dots**2 * int(figure.get_size_inches().prod() + 1))

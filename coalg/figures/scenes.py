@@ -1,6 +1,6 @@
 """Pictures of a `Scene`: its scaffolding, its spindles, and the skewer through them."""
 
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -156,7 +156,7 @@ def _default_level(scene: Scene) -> float:
     return float(max(ticks[(parts >= 0.2) & (parts <= 0.85)], key=variety))
 
 
-def plot_scene(scene: Scene, level: object = None, *, ax: Axes | None = None) -> Axes:
+def plot_scene(scene: Scene, level: SupportsFloat | str | None = None, *, ax: Axes | None = None) -> Axes:
     """The whole picture: scaffolding, spindles, a line at `level`, and above them the skewer at that level.
 
     By default the level is one with a varied skewer. The skewer's own axes are `ax.child_axes[0]`.

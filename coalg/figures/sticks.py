@@ -1,7 +1,7 @@
 """The painted stick, after Jacobs, *Stick Breaking, in Coalgebra & Probability*."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,6 +15,8 @@ from coalg.kets.order import ordered
 from coalg.kets.text import label
 from coalg.sampling.inputs import instance
 from coalg.streams.infinite import InfiniteDist
+
+X = TypeVar("X")
 
 _MOST_PIECES = 24
 
@@ -35,8 +37,8 @@ def _outcomes(dist: Dist[Any] | InfiniteDist, order: Iterable[Any] | None, piece
 
 
 def plot_stick(
-    dist: Dist[Any] | InfiniteDist,
-    order: Iterable[Any] | None = None,
+    dist: Dist[X] | InfiniteDist,
+    order: Iterable[X] | None = None,
     *,
     pieces: int = 8,
     ax: Axes | None = None,

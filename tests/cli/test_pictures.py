@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from coalg.cli import gallery
 from coalg.cli.main import main
 from coalg.cli.pictures import write_demo_picture
+from coalg.cli.recipes import FIGURES
 from coalg.exact.errors import CoalgError
-from coalg.figures import gallery
-from coalg.figures.recipes import FIGURES
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -3,12 +3,12 @@
 import shlex
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from matplotlib.figure import Figure
 
+from coalg.cli.recipes import FIGURES, SCENES
 from coalg.exact.errors import InvalidValueError, brief
-from coalg.figures.recipes import FIGURES, SCENES
 from coalg.figures.style import ELASTIC, SIZE
 from coalg.sampling.inputs import generator
 from coalg.sampling.scene import Scene
@@ -25,7 +25,7 @@ def _look_up(name: str, known: Mapping[str, T], kind: str) -> T:
     return known[name]
 
 
-def defaults(recipe: Callable[..., Any]) -> dict[str, str]:
+def defaults(recipe: Callable[..., object]) -> dict[str, str]:
     """A recipe's options. An empty default means that it is worked out from the others."""
     return dict(recipe.__kwdefaults__ or {})
 

@@ -4,43 +4,44 @@ A recipe's keyword arguments are its options, with their defaults, all as the te
 """
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, TypeVar
 
 from matplotlib.axes import Axes
 from numpy.random import Generator
 
-from coalg import sampling
+from coalg import (
+    CRP,
+    CompoundPoisson,
+    Dist,
+    GaltonWatson,
+    Multiset,
+    OrderedCRP,
+    PolyaUrn,
+    Stream,
+    figures,
+    sampling,
+    stick_break,
+)
 from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
-from coalg.figures import restaurants, scenes, style
-from coalg.figures.bars import plot_dist
-from coalg.figures.evolution import plot_evolution
-from coalg.figures.paths import plot_census, plot_generations, plot_paths, plot_single_spindles, plot_urn
-from coalg.figures.sticks import plot_stick
-from coalg.kets.dist import Dist
-from coalg.kets.multiset import Multiset
-from coalg.models.branching import GaltonWatson
-from coalg.models.jumps import CompoundPoisson
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
-from coalg.models.sticks import stick_break
-from coalg.models.urn import PolyaUrn
+from coalg.figures import style
 from coalg.sampling import Scene
 from coalg.sampling.inputs import real
-from coalg.streams.stream import Stream
 
 T = TypeVar("T")
-Text = Any
-"""An option as typed. The library's own input rule reads it, wherever a number is wanted."""
 
 
-def _numbers(text: str) -> list[Any]:
+def _numbers(text: str) -> list[str]:
     """The entries of a list typed as 3,1,2 or 3 1 2 or (3, 1, 2)."""
     return re.findall(r"[^\s,;]+", re.sub(r"\s*/\s*", "/", text.strip().strip("()[]")))
 
 
-def _runs(runs: Text, points: float, run: Callable[[], T]) -> list[T]:
+def _sizes(text: str, name: str) -> list[int]:
+    return [whole(size, f"each size in {name}", 1) for size in _numbers(text)]
+
+
+def _runs(runs: str, points: float, run: Callable[[], T]) -> list[T]:
     """Several runs of about this many points each, refused beforehand if they could not be drawn."""
     n = whole(runs, "runs", 1)
     style.check_legible("runs", n, style.MOST_LINES)
@@ -48,11 +49,11 @@ def _runs(runs: Text, points: float, run: Callable[[], T]) -> list[T]:
     return [run() for _ in range(n)]
 
 
-def _arrivals(rate: Text, duration: Text) -> float:
+def _arrivals(rate: str, duration: str) -> float:
     return 2 * real(rate, "rate") * real(duration, "duration")
 
 
-def _every(steps: Text) -> int:
+def _every(steps: str) -> int:
     """A gap between records that leaves about one a pixel."""
     return max(1, whole(steps, "steps") // 800)
 
@@ -60,25 +61,25 @@ def _every(steps: Text) -> int:
 def updown(
     rng: Generator,
     *,
-    alpha: Text = "1/2",
-    theta: Text = "1/2",
-    start: Text = "25,40,10,30,15,45,20,15",
-    height: Text = "50",
+    alpha: str = "1/2",
+    theta: str = "1/2",
+    start: str = "25,40,10,30,15,45,20,15",
+    height: str = "50",
 ) -> Scene:
     """The ordered restaurant in continuous time, exact in law."""
     return sampling.updown_scene(
-        OrderedCRP(alpha=alpha, theta=theta), start=_numbers(start), height=height, rng=rng
+        OrderedCRP(alpha=alpha, theta=theta), start=_sizes(start, "start"), height=height, rng=rng
     )
 
 
 def continuum(
     rng: Generator,
     *,
-    alpha: Text = "1/2",
-    theta: Text = "1/2",
-    start: Text = "0.5,0.8,0.2,0.6,0.3,0.9,0.4,0.3",
-    height: Text = "1",
-    cutoff: Text = "",
+    alpha: str = "1/2",
+    theta: str = "1/2",
+    start: str = "0.5,0.8,0.2,0.6,0.3,0.9,0.4,0.3",
+    height: str = "1",
+    cutoff: str = "",
 ) -> Scene:
     """Its limit: squared Bessel spindles on a stable scaffolding."""
     model = OrderedCRP(alpha=alpha, theta=theta)
@@ -88,11 +89,14 @@ def continuum(
 
 
 def branching(
-    rng: Generator, *, spindles: Text = "60", population: Text = "100", emigration: Text = "1/4"
+    rng: Generator, *, spindles: str = "60", population: str = "100", emigration: str = "1/4"
 ) -> Scene:
     """Galton-Watson spindles with exponential gaps."""
     return sampling.galton_watson_scene(
-        spindles=spindles, population=population, emigration=emigration, rng=rng
+        spindles=whole(spindles, "spindles", 1),
+        population=whole(population, "population", 1),
+        emigration=emigration,
+        rng=rng,
     )
 
 
@@ -103,125 +107,140 @@ SCENES: dict[str, Callable[..., Scene]] = {
 }
 
 
-def stick(ax: Axes, rng: Generator, *, breaks: Text = "1/4,4/9,3/5", labels: Text = "") -> None:
+def stick(ax: Axes, rng: Generator, *, breaks: str = "1/4,4/9,3/5", labels: str = "") -> None:
     """A stick painted in finitely many pieces."""
     shares = _numbers(breaks)
     usual = list("RGBY") if len(shares) == 3 else list(range(len(shares) + 1))
     names = [name.strip() for name in labels.split(",")] if labels else usual
-    plot_stick(stick_break(shares, names), names, ax=ax)
+    figures.plot_stick(stick_break(shares, names), names, ax=ax)
 
 
-def infinite_stick(ax: Axes, rng: Generator, *, breaks: Text = "2/5", pieces: Text = "6") -> None:
+def infinite_stick(ax: Axes, rng: Generator, *, breaks: str = "2/5", pieces: str = "6") -> None:
     """The first pieces of a stick whose breaks repeat for ever."""
-    plot_stick(stick_break(Stream.periodic(_numbers(breaks))), pieces=pieces, ax=ax)
+    figures.plot_stick(
+        stick_break(Stream.periodic(_numbers(breaks))), pieces=whole(pieces, "pieces", 1), ax=ax
+    )
 
 
 def bars(
-    ax: Axes, rng: Generator, *, dist: Text = "1/4|R> + 1/3|G> + 1/4|B> + 1/6|Y>", samples: Text = "500"
+    ax: Axes, rng: Generator, *, dist: str = "1/4|R> + 1/3|G> + 1/4|B> + 1/6|Y>", samples: str = "500"
 ) -> None:
     """A distribution's bars, with the frequencies of a sample."""
-    law: Dist[Any] = Dist(dist)
-    check_size("this sample", whole(samples, "samples"))
-    plot_dist(law, sampling.sample(law, samples, rng=rng) or None, ax=ax)
+    law: Dist[Hashable] = Dist(dist)
+    size = whole(samples, "samples")
+    check_size("this sample", size)
+    figures.plot_dist(law, sampling.sample(law, size, rng=rng) or None, ax=ax)
 
 
-def urn(
-    ax: Axes, rng: Generator, *, balls: Text = "1|G> + 1|B>", draws: Text = "500", runs: Text = "9"
-) -> None:
+def urn(ax: Axes, rng: Generator, *, balls: str = "1|G> + 1|B>", draws: str = "500", runs: str = "9") -> None:
     """Proportions in Pólya urns, each converging to its own limit."""
-    plot_urn(PolyaUrn(Multiset(balls)), draws, runs=runs, rng=rng, ax=ax)
+    figures.plot_urn(
+        PolyaUrn(Multiset(balls)), whole(draws, "draws", 1), runs=whole(runs, "runs", 1), rng=rng, ax=ax
+    )
 
 
-def restaurant(
-    ax: Axes, rng: Generator, *, alpha: Text = "1/2", theta: Text = "1", sizes: Text = "3,1"
-) -> None:
+def restaurant(ax: Axes, rng: Generator, *, alpha: str = "1/2", theta: str = "1", sizes: str = "3,1") -> None:
     """Tables, and the chance of each seat."""
-    restaurants.plot_restaurant(CRP(alpha=alpha, theta=theta), _numbers(sizes), ax=ax)
+    figures.plot_restaurant(CRP(alpha=alpha, theta=theta), _sizes(sizes, "sizes"), ax=ax)
 
 
 def ordered_restaurant(
-    ax: Axes, rng: Generator, *, alpha: Text = "1/2", theta: Text = "1", sizes: Text = "3,1,2"
+    ax: Axes, rng: Generator, *, alpha: str = "1/2", theta: str = "1", sizes: str = "3,1,2"
 ) -> None:
     """Tables in a row, where a new one can open in any gap."""
-    restaurants.plot_restaurant(OrderedCRP(alpha=alpha, theta=theta), _numbers(sizes), ax=ax)
+    figures.plot_restaurant(OrderedCRP(alpha=alpha, theta=theta), _sizes(sizes, "sizes"), ax=ax)
 
 
 def reseating(
-    ax: Axes, rng: Generator, *, alpha: Text = "1/2", theta: Text = "1", sizes: Text = "3,1,2"
+    ax: Axes, rng: Generator, *, alpha: str = "1/2", theta: str = "1", sizes: str = "3,1,2"
 ) -> None:
     """One customer leaves and is seated again."""
-    restaurants.plot_reseating(CRP(alpha=alpha, theta=theta), _numbers(sizes), rng=rng, ax=ax)
+    figures.plot_reseating(CRP(alpha=alpha, theta=theta), _sizes(sizes, "sizes"), rng=rng, ax=ax)
 
 
 def reseating_path(
     ax: Axes,
     rng: Generator,
     *,
-    alpha: Text = "1/2",
-    theta: Text = "1/2",
-    start: Text = "600,200,900,300",
-    steps: Text = "1000000",
+    alpha: str = "1/2",
+    theta: str = "1/2",
+    start: str = "600,200,900,300",
+    steps: str = "1000000",
 ) -> None:
     """An ordered restaurant of fixed size, over many reseatings."""
     model = OrderedCRP(alpha=alpha, theta=theta)
-    plot_evolution(
-        sampling.reseating_path(model, _numbers(start), steps, every=_every(steps), rng=rng), ax=ax
+    figures.plot_evolution(
+        sampling.reseating_path(
+            model, _sizes(start, "start"), whole(steps, "steps"), every=_every(steps), rng=rng
+        ),
+        ax=ax,
     )
 
 
-def poisson(ax: Axes, rng: Generator, *, rate: Text = "1", duration: Text = "20", runs: Text = "1") -> None:
+def poisson(ax: Axes, rng: Generator, *, rate: str = "1", duration: str = "20", runs: str = "1") -> None:
     """A Poisson process."""
     paths = _runs(runs, _arrivals(rate, duration), lambda: sampling.poisson_path(rate, duration, rng=rng))
-    plot_paths(paths, ax=ax).set_ylabel("arrivals")
+    figures.plot_paths(paths, ax=ax).set_ylabel("arrivals")
 
 
 def compound_poisson(
     ax: Axes,
     rng: Generator,
     *,
-    rate: Text = "1",
-    jumps: Text = "1/3|-2> + 1/2|1> + 1/6|4>",
-    duration: Text = "30",
-    runs: Text = "1",
+    rate: str = "1",
+    jumps: str = "1/3|-2> + 1/2|1> + 1/6|4>",
+    duration: str = "30",
+    runs: str = "1",
 ) -> None:
     """A compound Poisson process."""
     model, points = CompoundPoisson(rate, Dist(jumps)), _arrivals(rate, duration)
-    plot_paths(_runs(runs, points, lambda: sampling.compound_poisson_path(model, duration, rng=rng)), ax=ax)
+    figures.plot_paths(
+        _runs(runs, points, lambda: sampling.compound_poisson_path(model, duration, rng=rng)), ax=ax
+    )
 
 
 def levy(
     ax: Axes,
     rng: Generator,
     *,
-    drift: Text = "-2",
-    volatility: Text = "1/2",
-    rate: Text = "1",
-    jumps: Text = "1/2|1> + 1/2|3>",
-    duration: Text = "12",
-    runs: Text = "1",
+    drift: str = "-2",
+    volatility: str = "1/2",
+    rate: str = "1",
+    jumps: str = "1/2|1> + 1/2|3>",
+    duration: str = "12",
+    runs: str = "1",
 ) -> None:
     """A Lévy process: drift, Brownian motion and jumps."""
-    parts = {"drift": drift, "volatility": volatility, "jumps": CompoundPoisson(rate, Dist(jumps))}
-    points = _arrivals(rate, duration)
-    plot_paths(_runs(runs, points, lambda: sampling.levy_path(duration, **parts, steps=2000, rng=rng)), ax=ax)
+    model = CompoundPoisson(rate, Dist(jumps))
+
+    def run() -> sampling.Path:
+        return sampling.levy_path(
+            duration, drift=drift, volatility=volatility, jumps=model, steps=2000, rng=rng
+        )
+
+    figures.plot_paths(_runs(runs, _arrivals(rate, duration), run), ax=ax)
 
 
-def stable(ax: Axes, rng: Generator, *, index: Text = "3/2", duration: Text = "1", runs: Text = "3") -> None:
+def stable(ax: Axes, rng: Generator, *, index: str = "3/2", duration: str = "1", runs: str = "3") -> None:
     """Stable processes with no downward jumps."""
-    plot_paths(_runs(runs, 2000, lambda: sampling.stable_path(index, duration, steps=2000, rng=rng)), ax=ax)
+    figures.plot_paths(
+        _runs(runs, 2000, lambda: sampling.stable_path(index, duration, steps=2000, rng=rng)), ax=ax
+    )
 
 
 def bessel(
     ax: Axes,
     rng: Generator,
     *,
-    dimension: Text = "-1",
-    start: Text = "1",
-    duration: Text = "1",
-    runs: Text = "5",
+    dimension: str = "-1",
+    start: str = "1",
+    duration: str = "1",
+    runs: str = "5",
 ) -> None:
     """Squared Bessel processes."""
-    plot_paths(_runs(runs, 1000, lambda: sampling.bessel_path(dimension, start, duration, rng=rng)), ax=ax)
+    figures.plot_paths(
+        _runs(runs, 1000, lambda: sampling.bessel_path(dimension, start, duration, rng=rng)), ax=ax
+    )
 
 
 def _population(
@@ -231,12 +250,12 @@ def _population(
         ax: Axes,
         rng: Generator,
         *,
-        population: Text = "40|a> + 40|b> + 40|c> + 40|d> + 40|e>",
-        mutation: Text = "0",
-        steps: Text = default_steps,
+        population: str = "40|a> + 40|b> + 40|c> + 40|d> + 40|e>",
+        mutation: str = "0",
+        steps: str = default_steps,
     ) -> None:
         census = sampler(Multiset(population), steps, mutation=mutation, every=_every(steps), rng=rng)
-        plot_census(census, ax=ax).set_xlabel(f"{unit}s")
+        figures.plot_census(census, ax=ax).set_xlabel(f"{unit}s")
 
     recipe.__doc__ = f"Genetic drift, one {unit} at a time."
     return recipe
@@ -246,42 +265,43 @@ def galton_watson(
     ax: Axes,
     rng: Generator,
     *,
-    offspring: Text = "1/2|0> + 1/2|2>",
-    emigration: Text = "1|0>",
-    start: Text = "20",
-    generations: Text = "60",
-    runs: Text = "7",
+    offspring: str = "1/2|0> + 1/2|2>",
+    emigration: str = "1|0>",
+    start: str = "20",
+    generations: str = "60",
+    runs: str = "7",
 ) -> None:
     """Galton-Watson populations."""
     model, n = GaltonWatson(Dist(offspring), Dist(emigration)), whole(generations, "generations", 1)
-    plot_generations(
-        _runs(runs, n, lambda: sampling.galton_watson_path(model, n, start=start, rng=rng)), ax=ax
+    figures.plot_generations(
+        _runs(runs, n, lambda: sampling.galton_watson_path(model, n, start=whole(start, "start"), rng=rng)),
+        ax=ax,
     )
 
 
 def single_spindles(
-    ax: Axes, rng: Generator, *, alpha: Text = "1/2", lifetimes: Text = "0.6,1,0.4,0.8,0.5"
+    ax: Axes, rng: Generator, *, alpha: str = "1/2", lifetimes: str = "0.6,1,0.4,0.8,0.5"
 ) -> None:
     """Spindles of given lifetimes, side by side."""
     lives = _numbers(lifetimes)
-    plot_single_spindles(
+    figures.plot_single_spindles(
         [sampling.spindle_path(alpha, lifetime=life, steps=400, rng=rng) for life in lives], ax=ax
     )
 
 
 def scaffolding(ax: Axes, scene: Scene) -> None:
     """A scene's scaffolding alone."""
-    scenes.plot_scaffolding(scene, ax=ax)
+    figures.plot_scaffolding(scene, ax=ax)
 
 
-def spindles(ax: Axes, scene: Scene, *, level: Text = "") -> None:
+def spindles(ax: Axes, scene: Scene, *, level: str = "") -> None:
     """Scaffolding, spindles and the skewer."""
-    scenes.plot_scene(scene, level or None, ax=ax)
+    figures.plot_scene(scene, level or None, ax=ax)
 
 
 def evolution(ax: Axes, scene: Scene) -> None:
     """A scene's skewer at every level."""
-    plot_evolution(scene, ax=ax)
+    figures.plot_evolution(scene, ax=ax)
 
 
 class Recipe(NamedTuple):
