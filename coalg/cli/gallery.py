@@ -1,5 +1,6 @@
 """Making a named figure or scene from typed options, and spelling out the command that remakes it."""
 
+import re
 import shlex
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
@@ -7,9 +8,10 @@ from typing import TypeVar
 
 from matplotlib.figure import Figure
 
-from coalg.cli.recipes import FIGURES, SCENES
+from coalg.cli.recipes import FIGURES, SCENES, DiagramRecipe, shortest_life
 from coalg.exact.errors import InvalidValueError, brief
-from coalg.figures.style import ELASTIC, SIZE
+from coalg.figures.diagrams import Diagram
+from coalg.figures.style import elastic_figure
 from coalg.sampling.inputs import generator
 from coalg.sampling.scene import Scene
 
@@ -64,10 +66,21 @@ def make_scene(options: Options, seed: int) -> Scene:
     return _cook(SCENES[options["scene"]], options, generator(seed))
 
 
-def make_figure(name: str, options: Options, seed: int) -> Figure:
-    """The named figure for a full set of options. It is not registered with pyplot."""
+def scene_parameters(options: Options, seed: int) -> dict[str, str]:
+    """A scene's parameters as a reader should see them, with those that were worked out."""
+    shown = {name: value or "none" for name, value in options.items() if name not in ("scene", "cutoff")}
+    if "cutoff" in options:
+        life = shortest_life(options["height"], options["cutoff"])
+        shown["cut-off"] = f"{life:g} (tables with a shorter life are left out)"
+    return shown | {"seed": str(seed)}
+
+
+def make_figure(name: str, options: Options, seed: int) -> Figure | Diagram:
+    """The named figure or diagram for a full set of options. It is not registered with pyplot."""
     recipe = FIGURES[name]
-    figure = Figure(SIZE, layout="constrained", label=ELASTIC)
+    if isinstance(recipe, DiagramRecipe):
+        return _cook(recipe.draw, options)
+    figure = elastic_figure()
     _cook(
         recipe.draw,
         options,
@@ -77,13 +90,28 @@ def make_figure(name: str, options: Options, seed: int) -> Figure:
     return figure
 
 
-def command(words: list[str], options: Mapping[str, object], suffix: str) -> str:
+def spelt(option: str, value: str) -> str:
+    """An option as POSIX shells, cmd and PowerShell all read it, or if there is no such way, as the first do.
+
+    >>> print(spelt("alpha", "1/2"), spelt("start", "3,1"), spelt("cutoff", ""), spelt("labels", "$a"))
+    --alpha 1/2 --start "3,1" --cutoff= --labels '$a'
+    """
+    if not value:
+        return f"--{option}="
+    if re.fullmatch(r"[\w./+-]+", value, re.ASCII):
+        word = value
+    else:
+        word = shlex.quote(value) if re.search(r'["$`\\!\n]', value) else f'"{value}"'
+    return f"--{option}{'=' if value.startswith('--') else ' '}{word}"
+
+
+def command(words: list[str], options: Mapping[str, str | int], suffix: str) -> str:
     """The command with every option spelt out, so that it outlives a change of defaults.
 
     It names no real file: the same picture has the same bytes wherever it is written.
 
     >>> command(["figure", "bars"], {"dist": "1|a>", "seed": 1}, ".png")
-    "coalg figure bars --dist '1|a>' --seed 1 -o bars.png"
+    'coalg figure bars --dist "1|a>" --seed 1 -o bars.png'
     """
-    pairs = [word for name, value in options.items() for word in (f"--{name}", str(value))]
-    return shlex.join(["coalg", *words, *pairs, "-o", words[-1] + suffix.lower()])
+    pairs = [spelt(name, str(value)) for name, value in options.items()]
+    return " ".join(["coalg", *words, *pairs, "-o", words[-1] + suffix.lower()])

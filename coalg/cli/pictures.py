@@ -4,6 +4,7 @@ Each picture has its own options, so Typer passes on the words it does not know.
 imported inside a command, because every run of `coalg` loads this module.
 """
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,37 +55,42 @@ def _required(output: Path | None, example: str) -> Path:
 
 @contextmanager
 def _working() -> Iterator["Progress"]:
-    """A progress display on a terminal's standard error, which leaves no trace."""
+    """A progress display on a terminal's standard error, which leaves only a line for each warning."""
     from rich.console import Console
     from rich.progress import Progress
 
+    from coalg.figures.labels import visible
+
     console = Console(stderr=True)
-    with Progress(
-        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
-    ) as bar:
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+    with warnings.catch_warnings(record=True) as caught, bar:
         yield bar
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        typer.echo(f"coalg: warning: {visible(message)}", err=True)
 
 
 def _describe(name: str, summary: str | None, options: Mapping[str, str]) -> None:
-    import shlex
+    from coalg.cli.gallery import spelt
+    from coalg.figures.labels import visible
 
-    typer.echo(f"{name}: {summary}")
-    typer.echo(
-        "    "
-        + " ".join(
-            f"--{key} {shlex.quote(value) if value else '(automatic)'}" for key, value in options.items()
-        )
-    )
+    words = [spelt(key, value) if value else f"--{key} (automatic)" for key, value in options.items()]
+    typer.echo(visible(f"{name}: {summary}\n    {' '.join(words)}"))
 
 
-def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dpi: int) -> Path:
-    from coalg.cli import gallery
-    from coalg.figures import files, saving
+def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dpi: int) -> list[Path]:
+    """The files written: the figure, and then any images that a PGF file needs."""
+    from coalg.cli import gallery, recipes
+    from coalg.figures import saving
 
     options = gallery.figure_options(name, given)
-    files.checked_target(path, saving.FORMATS)
+    saving.checked_picture_target(path, diagram=isinstance(recipes.FIGURES[name], recipes.DiagramRecipe))
     remake = gallery.command(["figure", name], {**options, "seed": seed, "dpi": dpi}, path.suffix)
-    return saving.save(gallery.make_figure(name, options, seed), path, description=remake, dpi=dpi)
+    path = saving.save(gallery.make_figure(name, options, seed), path, description=remake, dpi=dpi)
+    if path.suffix.lower() != ".pgf":
+        return [path]
+    from coalg.figures.pgf import images_beside
+
+    return [path, *images_beside(path)]
 
 
 def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]:
@@ -100,7 +106,8 @@ def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]
     folder.mkdir(parents=True, exist_ok=True)
     with _working() as bar:
         names = bar.track(list(FIGURES), description="Drawing")
-        return [_write_figure(name, {}, folder / f"{name}.{suffix}", seed, dpi) for name in names]
+        written = [_write_figure(name, {}, folder / f"{name}.{suffix}", seed, dpi) for name in names]
+    return [path for paths in written for path in paths]
 
 
 def write_demo_picture(folder: Path) -> Path:
@@ -126,11 +133,11 @@ def figure(
     dpi: Dpi = DPI,
     everything: Annotated[bool, typer.Option("--all", help="Make every figure, with its defaults.")] = False,
     suffix: Annotated[
-        str | None, typer.Option("--format", help="With --all: png (the default), svg or pdf.")
+        str | None, typer.Option("--format", help="With --all: png (the default), svg, pdf or pgf.")
     ] = None,
     listing: Listing = False,
 ) -> None:
-    """Draw a named figure as PNG, SVG or PDF, as in: coalg figure spindles --alpha 1/3 -o spindles.png"""
+    """Draw a named figure as PNG, SVG, PDF, PGF or TikZ, as in: coalg figure spindles --alpha 1/3 -o a.png"""
     from coalg.cli import gallery
     from coalg.cli.recipes import FIGURES
 
@@ -156,8 +163,9 @@ def figure(
     else:
         with _working() as bar:
             bar.add_task("Drawing", total=None)
-            path = _write_figure(name, given, _required(output, "figure.png"), seed, dpi)
-        typer.echo(path)
+            paths = _write_figure(name, given, _required(output, "figure.png"), seed, dpi)
+        for path in paths:
+            typer.echo(path)
 
 
 def _scene_options(words: Iterable[str] | None) -> dict[str, str]:
@@ -212,7 +220,7 @@ def animate(
 
 def explore(words: Words = None, output: Output = None, seed: Seed = SEED, listing: Listing = False) -> None:
     """Write a web page on which to drag the skewer through a scene: updown, continuum or galton-watson."""
-    from coalg.cli import gallery
+    from coalg.cli import gallery, recipes
     from coalg.figures import explorer, files
 
     if listing:
@@ -224,7 +232,13 @@ def explore(words: Words = None, output: Output = None, seed: Seed = SEED, listi
     remake = gallery.command(["explore"], {**options, "seed": seed}, ".html")
     with _working() as bar:
         bar.add_task("Drawing", total=None)
-        explorer.explore(gallery.make_scene(options, seed), path, description=remake)
+        explorer.explore(
+            gallery.make_scene(options, seed),
+            path,
+            title=recipes.SCENE_TITLES[options["scene"]],
+            parameters=gallery.scene_parameters(options, seed),
+            description=remake,
+        )
     return typer.echo(path)
 
 

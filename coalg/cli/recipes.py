@@ -72,6 +72,11 @@ def updown(
     )
 
 
+def shortest_life(height: str, cutoff: str) -> float:
+    """The continuum's cut-off: as typed, or else a thousandth of the height."""
+    return real(cutoff, "cutoff") if cutoff else real(height, "height") / 1000
+
+
 def continuum(
     rng: Generator,
     *,
@@ -84,7 +89,7 @@ def continuum(
     """Its limit: squared Bessel spindles on a stable scaffolding."""
     model = OrderedCRP(alpha=alpha, theta=theta)
     return sampling.continuum_scene(
-        model, start=_numbers(start), height=height, cutoff=cutoff or None, rng=rng
+        model, start=_numbers(start), height=height, cutoff=shortest_life(height, cutoff), rng=rng
     )
 
 
@@ -104,6 +109,11 @@ SCENES: dict[str, Callable[..., Scene]] = {
     "updown": updown,
     "continuum": continuum,
     "galton-watson": branching,
+}
+SCENE_TITLES = {
+    "updown": "The up-down restaurant",
+    "continuum": "The continuum restaurant",
+    "galton-watson": "Galton-Watson spindles",
 }
 
 
@@ -304,6 +314,11 @@ def evolution(ax: Axes, scene: Scene) -> None:
     figures.plot_evolution(scene, ax=ax)
 
 
+def finality_square(*, square: str = "infinite") -> figures.Diagram:
+    """A map defined by finality: the infinite, finite or mean square. Also as TikZ, with -o FILE.tex."""
+    return figures.finality_square(square)  # type: ignore[arg-type]  # which refuses any other name
+
+
 class Recipe(NamedTuple):
     """How to draw one named figure."""
 
@@ -313,7 +328,15 @@ class Recipe(NamedTuple):
     """The default scene, for a figure that shows one."""
 
 
-FIGURES = {
+class DiagramRecipe(NamedTuple):
+    """How to make one named diagram, which also comes as TikZ source."""
+
+    draw: Callable[..., figures.Diagram]
+    """Takes only its options."""
+    scene: None = None
+
+
+FIGURES: dict[str, Recipe | DiagramRecipe] = {
     "spindles": Recipe(spindles, "updown"),
     "continuum-spindles": Recipe(spindles, "continuum"),
     "galton-watson-spindles": Recipe(spindles, "galton-watson"),
@@ -322,6 +345,7 @@ FIGURES = {
     "single-spindles": Recipe(single_spindles),
     "stick": Recipe(stick),
     "infinite-stick": Recipe(infinite_stick),
+    "finality-square": DiagramRecipe(finality_square),
     "bars": Recipe(bars),
     "urn": Recipe(urn),
     "restaurant": Recipe(restaurant),

@@ -5,18 +5,23 @@ Each `plot_` function draws on `ax=`, or on a new pyplot figure, and returns the
 
 from coalg.figures.animation import animate
 from coalg.figures.bars import plot_dist
+from coalg.figures.diagrams import Diagram, plot_diagram
 from coalg.figures.evolution import plot_evolution
 from coalg.figures.explorer import explore
 from coalg.figures.paths import plot_census, plot_generations, plot_paths, plot_single_spindles, plot_urn
 from coalg.figures.restaurants import plot_reseating, plot_restaurant
 from coalg.figures.saving import save
 from coalg.figures.scenes import plot_scaffolding, plot_scene, plot_spindles
+from coalg.figures.squares import finality_square
 from coalg.figures.sticks import plot_stick
 
 __all__ = [
+    "Diagram",
     "animate",
     "explore",
+    "finality_square",
     "plot_census",
+    "plot_diagram",
     "plot_dist",
     "plot_evolution",
     "plot_generations",

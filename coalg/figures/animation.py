@@ -1,6 +1,7 @@
 """A GIF in which the skewer moves up a scene."""
 
 import io
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import SupportsFloat
@@ -14,6 +15,7 @@ from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import function, whole
 from coalg.exact.limits import check_events
 from coalg.figures.files import Target, checked_target, write_whole
+from coalg.figures.labels import visible
 from coalg.figures.saving import checked_dpi
 from coalg.figures.scenes import SIZE, Skewer, cross_sections, plot_spindles, spread_levels
 from coalg.figures.style import PALETTE
@@ -32,6 +34,18 @@ def _palette(background: Image.Image) -> Image.Image:
     return palette
 
 
+def _pauses(frames: int, rate: float) -> list[int]:
+    """Each frame's time in milliseconds. A GIF counts in hundredths of a second, so they differ by one."""
+    pauses = np.diff(np.floor(np.arange(frames + 1) * 100 / rate + 0.5))
+    if abs((actual := 100 / pauses.mean()) / rate - 1) > 0.01:
+        warnings.warn(
+            f"a GIF counts in hundredths of a second, so these {frames} frames play at {actual:.3g} "
+            f"a second, not {rate:g}; more frames would come closer",
+            stacklevel=3,
+        )
+    return [10 * int(pause) for pause in pauses]
+
+
 def animate(
     scene: Scene,
     target: Target,
@@ -44,12 +58,19 @@ def animate(
 ) -> Path:
     """Write a looping GIF of the skewer rising from the bottom of the scene to the top.
 
-    `progress` wraps the range of frames, as `rich.progress.track` and `tqdm` do.
+    It plays at `fps` frames a second, from 0.01 to 50, and a warning says so if a loop this short must be
+    more than 1% off. `progress` wraps the range of frames, as `rich.progress.track` and `tqdm` do.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from coalg.sampling import galton_watson_scene
+    >>> with TemporaryDirectory() as folder:
+    ...     animate(galton_watson_scene(spindles=5, rng=1), f"{folder}/skewer.gif", frames=3, dpi=40).name
+    'skewer.gif'
     """
     path, n, rate = checked_target(target, ["gif"]), whole(frames, "frames", 2), positive(fps, "fps")
     if not 0.01 <= rate <= 50:
         raise InvalidValueError(f"fps must be from 0.01 to 50, which is what a GIF can play, not {rate:g}")
-    comment, steps = instance(description, "description", str), function(progress, "progress")
+    comment, steps = visible(instance(description, "description", str)), function(progress, "progress")
     figure = Figure(SIZE, layout="constrained")
     figure.set_dpi(checked_dpi(dpi, figure))
     # Pillow keeps every frame until the end, at a byte a pixel; an event stands for eight bytes.
@@ -80,9 +101,13 @@ def animate(
             yield Image.fromarray(pixels).convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
 
     images, content = draw(), io.BytesIO()
-    # A GIF counts time in hundredths of a second.
-    pause = 10 * round(100 / rate)
     next(images).save(
-        content, "GIF", save_all=True, append_images=images, duration=pause, loop=0, comment=comment
+        content,
+        "GIF",
+        save_all=True,
+        append_images=images,
+        duration=_pauses(n, rate),
+        loop=0,
+        comment=comment,
     )
     return write_whole(path, content.getvalue())

@@ -50,7 +50,15 @@ def _bands(
 
 
 def plot_evolution(history: Scene | Reseating, *, ax: Axes | None = None) -> Axes:
-    """A scene's skewer at all levels, or a `reseating_path` at all steps, from the bottom up."""
+    """A scene's skewer at all levels, or a `reseating_path` at all steps, from the bottom up.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg import OrderedCRP
+    >>> from coalg.sampling import updown_scene
+    >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=1), start=(3, 1), height=2, rng=1)
+    >>> plot_evolution(scene, ax=Figure().add_subplot()).get_xlabel()
+    'customers, table by table'
+    """
     instance(history, "the history", Scene, Reseating)
     numbers = None
     if isinstance(history, Scene):

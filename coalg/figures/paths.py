@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import sequence
 from coalg.exact.limits import check_size
+from coalg.figures.labels import caption
 from coalg.figures.style import (
     INK,
     MOST_LINES,
@@ -20,7 +21,6 @@ from coalg.figures.style import (
     labelled_axes,
     legend,
 )
-from coalg.kets.text import label
 from coalg.models.urn import PolyaUrn
 from coalg.sampling.draws import urn_draws
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, real
@@ -57,12 +57,27 @@ def _lines(ax: Axes | None, paths: list[Path], xlabel: str, ylabel: str) -> Axes
 
 
 def plot_paths(paths: Path | Iterable[Path], *, ax: Axes | None = None) -> Axes:
-    """One path, or several in different colours, with each jump as a vertical stroke."""
+    """One path, or several in different colours, with each jump as a vertical stroke.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg.sampling import poisson_path
+    >>> paths = [poisson_path(1, 10, rng=seed) for seed in range(3)]
+    >>> len(plot_paths(paths, ax=Figure().add_subplot()).lines)
+    3
+    """
     return _lines(ax, _several(paths, "paths", Path), "time", "value")
 
 
 def plot_generations(runs: Ints | Iterable[Ints], *, ax: Axes | None = None) -> Axes:
-    """The population in each generation, for one result of `galton_watson_path` or several."""
+    """The population in each generation, for one result of `galton_watson_path` or several.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg import Dist, GaltonWatson
+    >>> from coalg.sampling import galton_watson_path
+    >>> run = galton_watson_path(GaltonWatson(Dist("1|2>")), 3, rng=1)
+    >>> plot_generations(run, ax=Figure().add_subplot()).lines[0].get_ydata().tolist()
+    [1.0, 2.0, 4.0, 8.0]
+    """
     rows = _several(list(runs) if getattr(runs, "ndim", 0) == 2 else runs, "runs", np.ndarray)
     if any(row.ndim != 1 or row.dtype.kind not in "iuf" or not len(row) for row in rows):
         raise InvalidValueError(f"each run must be a row of population sizes, but the runs are {brief(runs)}")
@@ -81,7 +96,12 @@ def plot_urn(
     rng: Seed = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The proportion of one colour, by default the first, in independent urns: each has its own limit."""
+    """The proportion of one colour, by default the first, in independent urns: each has its own limit.
+
+    >>> from matplotlib.figure import Figure
+    >>> plot_urn(PolyaUrn({"G": 1, "B": 1}), 50, colour="G", rng=1, ax=Figure().add_subplot()).get_ylabel()
+    'proportion of G in the urn'
+    """
     balls, random = instance(urn, "the urn", PolyaUrn).balls, generator(rng)
     n, lines = count(draws, "draws", 1), count(runs, "runs", 1)
     check_legible("runs", lines, MOST_LINES)
@@ -94,17 +114,26 @@ def plot_urn(
     for _ in range(lines):
         hits = [False, *(drawn == chosen for drawn in urn_draws(urn, n, rng=random))]
         paths.append(Path(times, (first + np.cumsum(hits)) / (total + times)))
-    ax = _lines(ax, paths, "draws", f"proportion of {label(chosen)} in the urn")
+    ax = _lines(ax, paths, "draws", f"proportion of {caption(chosen)} in the urn")
+    ax.yaxis.label.set_usetex(False)  # the colour is the user's text
     ax.set_ylim(0, 1)
     return ax
 
 
 def plot_census(census: Census, *, ax: Axes | None = None) -> Axes:
-    """The types of a Moran or Wright-Fisher population, stacked."""
+    """The types of a Moran or Wright-Fisher population, stacked.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg import Multiset
+    >>> from coalg.sampling import moran_path
+    >>> census = moran_path(Multiset("5|a> + 5|b>"), 20, rng=1)
+    >>> plot_census(census, ax=Figure().add_subplot()).get_ylabel()
+    'individuals'
+    """
     steps, types, counts = instance(census, "the census", Census)
     check_legible("types", len(types), 4 * len(PALETTE))
     check_size("a picture of this population", counts.size)
-    names = [label(x) for x in types]
+    names = [caption(x) for x in types]
     ax = labelled_axes(ax, "step", "individuals")
     bands = ax.stackplot(
         steps, counts.T, colors=label_colours(names), linewidth=0, rasterized=len(steps) > 5000
@@ -121,7 +150,14 @@ def plot_census(census: Census, *, ax: Axes | None = None) -> Axes:
 def plot_single_spindles(
     spindles: Path | Spindle | Iterable[Path | Spindle], *, ax: Axes | None = None
 ) -> Axes:
-    """Spindles side by side, each mirrored about its jump and as wide as its size, from level 0 up."""
+    """Spindles side by side, each mirrored about its jump and as wide as its size, from level 0 up.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg.sampling import spindle_path
+    >>> spindle = spindle_path("1/2", lifetime=1, rng=1)
+    >>> plot_single_spindles(spindle, ax=Figure().add_subplot()).get_ylabel()
+    'level above birth'
+    """
     shapes: list[Any] = _several(spindles, "spindles", Path, Spindle)
     paths = [_profile(shape) if isinstance(shape, Spindle) else shape for shape in shapes]
     check_size("a picture of these spindles", sum(len(path.times) for path in paths))

@@ -88,7 +88,13 @@ def _draw_rows(ax: Axes | None, rows: dict[str, list[_Table]]) -> Axes:
 
 
 def plot_restaurant(model: CRP | OrderedCRP, sizes: Iterable[int], *, ax: Axes | None = None) -> Axes:
-    """Tables of these sizes, over the chance that the next customer joins each one or opens a new one."""
+    """Tables of these sizes, over the chance that the next customer joins each one or opens a new one.
+
+    >>> from matplotlib.figure import Figure
+    >>> ax = plot_restaurant(CRP(theta=1), [3, 1], ax=Figure().add_subplot())
+    >>> [text.get_text() for text in ax.texts if "/" in text.get_text()]
+    ['3/5', '1/5', '1/5']
+    """
     tables = _tables(model, sizes)
     title = f"Where customer {sum(table.size for table in tables) + 1:,} sits, and with what probability"
     return _draw_rows(ax, {title: _choices(model, tables)[0]})
@@ -97,7 +103,12 @@ def plot_restaurant(model: CRP | OrderedCRP, sizes: Iterable[int], *, ax: Axes |
 def plot_reseating(
     model: CRP | OrderedCRP, sizes: Iterable[int], *, rng: Seed = None, ax: Axes | None = None
 ) -> Axes:
-    """One random reseating in three rows: who leaves, the seats they can take, and the one they took."""
+    """One random reseating in three rows: who leaves, the seats they can take, and the one they took.
+
+    >>> from matplotlib.figure import Figure
+    >>> plot_reseating(CRP(theta=1), [3, 1], rng=1, ax=Figure().add_subplot()).texts[0].get_text()
+    'A uniformly chosen customer (white) leaves,'
+    """
     before, random = _tables(model, sizes), generator(rng)
     if not before:
         raise InvalidValueError("reseating needs at least one customer, but sizes is empty")

@@ -21,6 +21,8 @@ _WIDEST = 0.15
 """The widest spindle's share of the scaffolding's length."""
 _COVER = 0.9
 """The most of the picture that the spindles' bounding boxes may cover, so that a crowd is not one blot."""
+_MOST_INK = 0.2
+"""The most of a busy level that the scaffolding may cover, so that it does not black out the spindles."""
 _MOST_POINTS = 2_000_000
 """A crowd of tall spindles shares this many levels between its outlines."""
 _MOST_VECTORS = 5000
@@ -62,13 +64,31 @@ def cross_sections(scene: Scene, levels: Floats) -> tuple[list[Ints], list[NDArr
     return tables, [scene.sizes_at(row, level) for row, level in zip(tables, levels, strict=True)]
 
 
+def _crossings(scene: Scene) -> float:
+    """How often the scaffolding crosses a busy level: once up for each table there, and once down."""
+    levels = spread_levels(scene, 101)
+    opened, closed = (np.searchsorted(np.sort(ends), levels) for ends in (scene.births, scene.deaths))
+    return 2 * float(np.quantile(opened - closed, 0.9))
+
+
 def plot_scaffolding(scene: Scene, *, ax: Axes | None = None) -> Axes:
-    """The scaffolding alone: one upward jump for each table, as tall as the table's life."""
+    """The scaffolding alone: one upward jump for each table, as tall as the table's life.
+
+    Where the jumps are too many to tell apart, the line is so thin that it shows their density in greys.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg.sampling import galton_watson_scene
+    >>> plot_scaffolding(galton_watson_scene(spindles=5, rng=1), ax=Figure().add_subplot()).get_ylabel()
+    'level'
+    """
     times, levels = checked_scene(scene).scaffolding
     ax = labelled_axes(ax, "scaffolding time", "level", SIZE)
     jumps = len(scene.spindles)
-    width = np.clip(9 / np.sqrt(jumps + 1), 0.25, 0.9)
-    ax.plot(times, levels, color=INK, lw=width, zorder=3, rasterized=jumps > _MOST_VECTORS, snap=False)
+    usual = np.clip(9 / np.sqrt(jumps + 1), 0.25, 0.9)
+    width = min(usual, _MOST_INK * 72 * ax.bbox.width / ax.figure.dpi / max(_crossings(scene), 1))
+    # A PDF reader draws no line thinner than a pixel, so the greys must be an image.
+    raster = jumps > _MOST_VECTORS or width < 0.25
+    ax.plot(times, levels, color=INK, lw=width, zorder=3, rasterized=raster, snap=False)
     ax.set_ylim(scene.bottom, ceiling(scene))
     ax.margins(x=0.01)
     return ax
@@ -95,7 +115,15 @@ def _draw_spindles(scene: Scene, ax: Axes) -> None:
 
 
 def plot_spindles(scene: Scene, *, ax: Axes | None = None) -> Axes:
-    """The spindles on their scaffolding. A spindle's width at a level is in proportion to its size there."""
+    """The spindles on their scaffolding. A spindle's width at a level is in proportion to its size there.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg import OrderedCRP
+    >>> from coalg.sampling import updown_scene
+    >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=1), start=(3, 1), height=2, rng=1)
+    >>> plot_spindles(scene, ax=Figure().add_subplot()).get_xlabel()
+    'scaffolding time'
+    """
     ax = plot_scaffolding(scene, ax=ax)
     _draw_spindles(scene, ax)
     return ax
@@ -143,23 +171,30 @@ class Skewer:
         return float(total)
 
 
+def variety(sizes: NDArray[Any]) -> float:
+    """The entropy of a skewer's shares, and less than any entropy if it is empty."""
+    shares = sizes[sizes > 0] / sizes.sum()
+    return float(-shares @ np.log(shares)) if len(shares) else -1.0
+
+
 def _default_level(scene: Scene) -> float:
-    """Of some round levels inside the scene, the one whose skewer is the most varied, by its entropy."""
-
-    def variety(level: float) -> float:
-        sizes = scene.skewer(level)
-        shares = sizes[sizes > 0] / sizes.sum()
-        return float(-shares @ np.log(shares)) if len(shares) else -1.0
-
+    """Of some round levels inside the scene, the one whose skewer is the most varied."""
     ticks = np.asarray(MaxNLocator(25, steps=[1, 2, 5, 10]).tick_values(scene.bottom, ceiling(scene)))
     parts = (ticks - scene.bottom) / (ceiling(scene) - scene.bottom)
-    return float(max(ticks[(parts >= 0.2) & (parts <= 0.85)], key=variety))
+    return float(max(ticks[(parts >= 0.2) & (parts <= 0.85)], key=lambda y: variety(scene.skewer(y))))
 
 
 def plot_scene(scene: Scene, level: SupportsFloat | str | None = None, *, ax: Axes | None = None) -> Axes:
     """The whole picture: scaffolding, spindles, a line at `level`, and above them the skewer at that level.
 
     By default the level is one with a varied skewer. The skewer's own axes are `ax.child_axes[0]`.
+
+    >>> from matplotlib.figure import Figure
+    >>> from coalg import OrderedCRP
+    >>> from coalg.sampling import updown_scene
+    >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=1), start=(3, 1), height=2, rng=1)
+    >>> plot_scene(scene, 0, ax=Figure().add_subplot()).child_axes[0].get_title("left")
+    'Level 0: 4 customers at 2 tables'
     """
     y = _default_level(checked_scene(scene)) if level is None else real(level, "level")
     checked_scene(scene).alive(y)

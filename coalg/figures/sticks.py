@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import rational, sequence, whole
 from coalg.exact.rational import Rational
+from coalg.figures.labels import caption
 from coalg.figures.style import PALE, check_legible, ink_on, label_colours, labelled_axes, legend, short
 from coalg.kets.dist import Dist
 from coalg.kets.order import ordered
-from coalg.kets.text import label
 from coalg.sampling.inputs import instance
 from coalg.streams.infinite import InfiniteDist
 
@@ -46,11 +46,16 @@ def plot_stick(
     """A stick painted one outcome at a time, with the share of the bare part that each coat takes.
 
     A `Dist` is painted in the given order, or sorted. An `InfiniteDist` gets its first `pieces` coats.
+
+    >>> from matplotlib.figure import Figure
+    >>> ax = plot_stick(Dist("1/2|a> + 1/4|b> + 1/4|c>"), ax=Figure().add_subplot())
+    >>> [text.get_text() for text in ax.get_yticklabels()]
+    ['1/2', '1/2', '1']
     """
     instance(dist, "the distribution", Dist, InfiniteDist)
     outcomes = _outcomes(dist, order, pieces)
     weights = [rational(dist[x], "a weight in a picture") for x in outcomes]
-    names = [label(x) for x in outcomes]
+    names = [caption(x) for x in outcomes]
     ax = labelled_axes(ax, "position on the stick", "break proportion", (6.4, 1.3 + 0.33 * len(names)))
     rows, tints = np.arange(len(weights)), label_colours(names)
     bare = ax.barh(rows, 1, 0.68, color=PALE)

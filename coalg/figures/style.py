@@ -6,8 +6,14 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cbook import is_math_text
 from matplotlib.colors import to_rgba_array
+from matplotlib.container import Container
+from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
 
 from coalg.exact.errors import TooLargeError, brief
 from coalg.sampling.inputs import Floats, Ints, instance
@@ -18,9 +24,8 @@ PALETTE = ("#332288", "#CC6677", "#44AA99", "#DDCC77", "#882255", "#88CCEE", "#1
 INK, GREY, PALE = "#1A1A1A", "#666666", "#DDDDDD"
 SIZE = (6.4, 3.8)
 MOST_LINES = 1000
-ELASTIC = "coalg: sized by its picture"
-"""The label of a figure whose size the picture drawn on it may choose."""
 
+_ELASTIC = "coalg: sized by its picture"
 _RGBA = to_rgba_array(PALETTE)
 _NAMED = {"red": 1, "green": 6, "blue": 5, "yellow": 3}
 _NAMED |= {name[0]: index for name, index in _NAMED.items()}
@@ -66,6 +71,11 @@ def ink_on(colour: Floats) -> str:
     return INK if colour[:3] @ [0.299, 0.587, 0.114] > 0.5 else "white"
 
 
+def elastic_figure() -> Figure:
+    """A figure, not registered with pyplot, whose size the picture drawn on it may choose."""
+    return Figure(SIZE, layout="constrained", label=_ELASTIC)
+
+
 def labelled_axes(
     ax: Axes | None, xlabel: str = "", ylabel: str = "", size: tuple[float, float] | None = None
 ) -> Axes:
@@ -75,7 +85,7 @@ def labelled_axes(
 
         ax = pyplot.figure(figsize=size or SIZE, layout="constrained").add_subplot()
     figure = instance(ax, "ax", Axes).figure.figure
-    if size and figure.get_label() == ELASTIC:
+    if size and figure.get_label() == _ELASTIC:
         figure.set_size_inches(size)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[:].set_linewidth(0.6)
@@ -91,8 +101,24 @@ def wrapped(label: str, width: int) -> str:
     return label if len(label) <= width else textwrap.fill(label, width)
 
 
-def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
-    """A legend above the axes, with labels shown as typed."""
+def as_typed() -> dict[str, Any]:
+    """The properties of text that is shown as it was typed, whatever the user's settings."""
+    # Matplotlib's own font comes last, for the signs that the user's lacks, such as a ket's bracket.
+    return {"parse_math": False, "usetex": False, "family": [*rcParams["font.family"], "DejaVu Sans"]}
+
+
+def _is_mathematics(label: str) -> bool:
+    """Whether a label has formulas between dollar signs, and Matplotlib can set them."""
+    try:
+        return is_math_text(label) and all(MathTextParser("path").parse(line) for line in label.split("\n"))
+    except ValueError:
+        return False
+
+
+def legend(
+    ax: Axes, handles: Sequence[Artist | Container], labels: Sequence[str], *, mathematics: bool = False
+) -> None:
+    """A legend above the axes. Labels are shown as typed, unless they may hold `mathematics`, and do."""
     # Matplotlib would read "$" as mathematics, and some versions drop a label that starts with "_".
     box = ax.legend(
         handles,
@@ -105,7 +131,10 @@ def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
         borderaxespad=0.2,
     )
     for text, label in zip(box.get_texts(), labels, strict=True):
-        text.set(text=wrapped(label, 70), parse_math=False)
+        if mathematics and _is_mathematics(label):
+            text.set_text(label)
+        else:
+            text.set(text=wrapped(label, 70), **as_typed())
 
 
 def short(probability: Fraction) -> str:

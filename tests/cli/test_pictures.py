@@ -80,6 +80,8 @@ def test_lists_and_negative_numbers_are_read_as_typed(sizes, run):
         ("figure '[red]' -o a.png", "no figure '[red]'; choose from"),
         ("figure stick urn -o a.png", "name one figure"),
         ("figure stick -o a.jpg", ".png or .svg or .pdf"),
+        ("figure stick -o a.tex", "end the name in .pgf"),
+        ("figure finality-square --square round -o a.tex", "infinite, finite, mean"),
         ("figure stick -o no/a.png", "no folder"),
         ("figure stick -o a.png --alpha 1", "it takes --breaks, --labels"),
         ("figure stick -o a.png --breaks", "needs a value"),
@@ -128,9 +130,31 @@ def test_the_lists_show_names_with_their_defaults(run):
 def test_a_terminal_shows_progress(run, monkeypatch):
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TERM", "xterm")
-    status, out, err = run("animate --start 3 --height 1 --frames 2 --dpi 40 -o a.gif")
+    status, out, err = run("animate --start 3 --height 1 --frames 3 --dpi 40 -o a.gif")
     assert (status, out) == (0, "a.gif\n")
     assert "Animating" in err
+
+
+def test_a_warning_is_one_line(run):
+    status, out, err = run("animate --start 3 --height 1 --frames 2 --fps 45 --dpi 40 -o a.gif")
+    assert (status, out, len(err.splitlines())) == (0, "a.gif\n", 1)
+    assert err.startswith("coalg: warning: a GIF")
+
+
+def test_files_for_latex_hold_their_command_and_every_file_written_is_named(run, tmp_path):
+    out = run("figure evolution --height 2 -o a.pgf")[1] + run("figure finality-square -o a.tex")[1]
+    assert [Path(line).suffix for line in out.split()] == [".pgf", ".png", ".tex"]
+    assert sorted(out.split()) == sorted(path.name for path in tmp_path.iterdir())
+    for first in Path("a.pgf"), Path("a.tex"):
+        remake = first.read_text().splitlines()[0].removeprefix("% coalg ")
+        assert Path(run(remake)[1].split()[0]).read_bytes() == first.read_bytes()
+
+
+@pytest.mark.parametrize("value", ["", "3,1", "1/2|a> + 1/2|b>", "it's", '$x "y" `z` \\', "--x", "-1", "é"])
+def test_a_spelt_option_reaches_the_command_unchanged_through_a_shell(value):
+    line = f"printf '%s\\n' {gallery.spelt('name', value)}"
+    words = subprocess.run(["sh", "-c", line], capture_output=True, encoding="utf-8").stdout.splitlines()
+    assert "=".join(words) == f"--name={value}"
 
 
 def test_the_demo_picture_is_the_default_figure(run, tmp_path):

@@ -148,7 +148,9 @@ def good_arguments(scene, folder):
     path, crp = sampling.brownian_path(steps=3, rng=1), CRP(theta=1)
     return {
         "plot_census": {"census": sampling.moran_path(Multiset("2|a>"), 2)},
-        "plot_dist": {"dist": OMEGA},
+        "finality_square": {"square": "mean"},
+        "plot_diagram": {"diagram": figures.finality_square()},
+        "plot_dist": {"dist": OMEGA, "kind": "line"},
         "plot_evolution": {"history": scene},
         "plot_generations": {"runs": np.arange(3)},
         "plot_paths": {"paths": path},
@@ -168,12 +170,12 @@ def good_arguments(scene, folder):
             "dpi": 30,
             "progress": iter,
         },
-        "explore": {"scene": scene, "target": folder / "a.html"},
+        "explore": {"scene": scene, "target": folder / "a.html", "parameters": {}},
         "save": {"picture": Figure(), "target": folder / "a.png", "dpi": 30},
     }
 
 
-@pytest.mark.parametrize("name", figures.__all__)
+@pytest.mark.parametrize("name", [name for name in figures.__all__ if name.islower()])
 def test_bad_arguments_are_refused_and_leave_no_trace(name, scene, tmp_path):
     good = good_arguments(scene, tmp_path)[name] | ({"ax": None} if name.startswith("plot") else {})
     for argument in good:
@@ -192,6 +194,12 @@ def test_bad_arguments_are_refused_and_leave_no_trace(name, scene, tmp_path):
         (lambda f: f.plot_stick(bernoulli(symbols("x"))), "weight"),
         (lambda f: f.plot_stick(GEOMETRIC, pieces=10**12), "room for 24"),
         (lambda f: f.plot_dist(OMEGA, []), "empty"),
+        (lambda f: f.plot_dist(OMEGA, label=3), "label"),
+        (lambda f: f.plot_dist(OMEGA, color="redd"), "redd"),
+        (lambda f: f.plot_dist(OMEGA, colour="red"), "colour"),
+        (lambda f: f.plot_dist(OMEGA, alpha=3), "alpha"),
+        (lambda f: f.plot_dist(OMEGA, lw=1, linewidth=2), "alias"),
+        (lambda f: f.plot_dist(OMEGA, kind="line", hatch="/"), "a line cannot.*hatch"),
         (lambda f: f.plot_dist(OMEGA, [[1]]), "hash"),
         (lambda f: f.plot_dist(uniform([10**20, 10**20 + 1])), "too close"),
         (lambda f: f.plot_dist(uniform(map(str, range(100)))), "room for 60"),

@@ -1,5 +1,6 @@
 """Pictures of scenes, checked on their pixels against the scene's own data."""
 
+from fractions import Fraction
 from itertools import groupby
 
 import numpy as np
@@ -111,6 +112,28 @@ def test_a_crowd_of_tall_spindles_is_narrowed_and_outlined_within_a_budget(ax):
     assert len(outlines) == 5000
     assert sum(map(len, outlines)) < 6_000_000
     assert sum(np.ptp(points[:, 0]) for points in outlines) < scene.scaffolding.times[-1]
+
+
+def test_a_dense_scaffolding_does_not_black_out_the_spindles(ax):
+    scene = updown_scene(OrderedCRP(alpha="1/2", theta=200), height=10, rng=1)
+    across = np.linspace(0.3, 0.95, 400) * scene.scaffolding.times[-1]
+    pixels = colours_at(plot_spindles(scene, ax=ax), [(x, 9) for x in across])[:, :3]
+    assert (pixels.max(axis=1) < 0.25).mean() < 0.02
+    assert (np.ptp(pixels, axis=1) > 0.1).mean() > 0.25
+
+
+@pytest.mark.parametrize("fps", [12, 30, 40, 45, 50, "1/3"])
+def test_a_gif_plays_at_the_rate_asked(fps, scene, tmp_path):
+    with Image.open(animate(scene, tmp_path / "a.gif", frames=18, fps=fps, dpi=30)) as gif:
+        pauses = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+    assert sum(pauses) == 18_000 / Fraction(fps)
+    # Browsers slow any shorter pause down to 100 ms.
+    assert min(pauses) >= 20
+
+
+def test_a_gif_too_short_for_its_rate_says_so(scene, tmp_path):
+    with pytest.warns(UserWarning, match="play at 50 a second, not 45"):
+        animate(scene, tmp_path / "a.gif", frames=2, fps=45, dpi=30)
 
 
 def test_an_empty_scene_draws_as_empty(ax):
