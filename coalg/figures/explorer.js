@@ -261,4 +261,7 @@ fold();
 slider.max = last;
 row = clamp(history.state?.row ?? opening, 0, last);
 layOut();
-new ResizeObserver(() => requestAnimationFrame(layOut)).observe(scene);
+new ResizeObserver(() => {
+  const box = scene.getBoundingClientRect();
+  if (box.width !== width || box.height !== height) requestAnimationFrame(layOut);
+}).observe(scene);

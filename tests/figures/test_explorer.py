@@ -265,6 +265,16 @@ def test_the_picture_fits_the_window_keeps_still_and_has_legible_labels(width, h
         assert tip["y"] + tip["height"] <= page.locator("#bar").bounding_box()["y"]
 
 
+def test_turning_a_phone_folds_the_explanation_and_moves_the_marks(visit, path):
+    page = visit(path, 390, 844, touch=True)
+    page.fill("#level", "100")
+    assert page.is_visible("#parameters")
+    page.set_viewport_size({"width": 844, "height": 390})
+    api.expect(page.locator("#parameters")).to_be_hidden()
+    page.wait_for_function("Math.abs(byId('line').y1.baseVal.value - 0.75 * scene.clientHeight) < 1")
+    assert page.locator("main").bounding_box()["height"] <= 390
+
+
 def test_the_marks_lie_on_their_spindles_whatever_the_users_settings(visit, scene, tmp_path):
     settings = {"savefig.bbox": "tight", "savefig.pad_inches": 1, "figure.constrained_layout.use": True}
     with rc_context(settings):
