@@ -4,6 +4,7 @@ Each picture has its own options, so Typer passes on the words it does not know.
 imported inside a command, because every run of `coalg` loads this module.
 """
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,43 +55,49 @@ def _required(output: Path | None, example: str) -> Path:
 
 @contextmanager
 def _working() -> Iterator["Progress"]:
-    """A progress display on a terminal's standard error, which leaves no trace."""
+    """A progress display on a terminal's standard error, which leaves only a line for each warning."""
     from rich.console import Console
     from rich.progress import Progress
 
+    from coalg.figures.labels import visible
+
     console = Console(stderr=True)
-    with Progress(
-        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
-    ) as bar:
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+    with warnings.catch_warnings(record=True) as caught, bar:
         yield bar
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        typer.echo(f"coalg: warning: {visible(message)}", err=True)
 
 
 def _describe(name: str, summary: str | None, options: Mapping[str, str]) -> None:
-    import shlex
+    from coalg.cli.gallery import spelt
+    from coalg.figures.labels import visible
 
-    typer.echo(f"{name}: {summary}")
-    typer.echo(
-        "    "
-        + " ".join(
-            f"--{key} {shlex.quote(value) if value else '(automatic)'}" for key, value in options.items()
-        )
-    )
+    words = [spelt(key, value) if value else f"--{key} (automatic)" for key, value in options.items()]
+    typer.echo(visible(f"{name}: {summary}\n    {' '.join(words)}"))
 
 
-def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dpi: int) -> Path:
-    from coalg.figures import files, gallery
+def _write_figure(name: str, given: Mapping[str, str], path: Path, seed: int, dpi: int) -> list[Path]:
+    """The files written: the figure, and then any images that a PGF file needs."""
+    from coalg.cli import gallery, recipes
+    from coalg.figures import saving
 
     options = gallery.figure_options(name, given)
-    files.checked_target(path, files.FORMATS)
+    saving.checked_picture_target(path, diagram=isinstance(recipes.FIGURES[name], recipes.DiagramRecipe))
     remake = gallery.command(["figure", name], {**options, "seed": seed, "dpi": dpi}, path.suffix)
-    return files.save(gallery.make_figure(name, options, seed), path, description=remake, dpi=dpi)
+    path = saving.save(gallery.make_figure(name, options, seed), path, description=remake, dpi=dpi)
+    if path.suffix.lower() != ".pgf":
+        return [path]
+    from coalg.figures.pgf import images_beside
+
+    return [path, *images_beside(path)]
 
 
 def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]:
     from matplotlib.figure import Figure
 
-    from coalg.figures.files import FORMATS, checked_dpi
-    from coalg.figures.recipes import FIGURES
+    from coalg.cli.recipes import FIGURES
+    from coalg.figures.saving import FORMATS, checked_dpi
     from coalg.figures.scenes import SIZE
 
     if suffix not in FORMATS:
@@ -99,12 +106,22 @@ def _write_all(folder: Path, suffix: str, seed: int, dpi: int) -> Sequence[Path]
     folder.mkdir(parents=True, exist_ok=True)
     with _working() as bar:
         names = bar.track(list(FIGURES), description="Drawing")
-        return [_write_figure(name, {}, folder / f"{name}.{suffix}", seed, dpi) for name in names]
+        written = [_write_figure(name, {}, folder / f"{name}.{suffix}", seed, dpi) for name in names]
+    return [path for paths in written for path in paths]
 
 
 def write_demo_picture(folder: Path) -> Path:
-    """Write the default up-down scene with its skewer as spindles.png in this folder."""
-    return _write_figure("spindles", {}, folder / "spindles.png", SEED, DPI)
+    """Write the default up-down scene with its skewer as spindles.png in this folder.
+
+    The user did not name that file, so whatever is there stays, and the picture takes the next free name.
+    """
+    from coalg.cli import gallery
+    from coalg.figures import files, saving
+
+    options = gallery.figure_options("spindles", {})
+    remake = gallery.command(["figure", "spindles"], {**options, "seed": SEED, "dpi": DPI}, ".png")
+    content = saving.rendered(gallery.make_figure("spindles", options, SEED), "png", remake, DPI)
+    return files.write_new(folder / "spindles.png", content)
 
 
 def figure(
@@ -116,13 +133,13 @@ def figure(
     dpi: Dpi = DPI,
     everything: Annotated[bool, typer.Option("--all", help="Make every figure, with its defaults.")] = False,
     suffix: Annotated[
-        str | None, typer.Option("--format", help="With --all: png (the default), svg or pdf.")
+        str | None, typer.Option("--format", help="With --all: png (the default), svg, pdf or pgf.")
     ] = None,
     listing: Listing = False,
 ) -> None:
-    """Draw a named figure as PNG, SVG or PDF, as in: coalg figure spindles --alpha 1/3 -o spindles.png"""
-    from coalg.figures import gallery
-    from coalg.figures.recipes import FIGURES
+    """Draw a named figure as PNG, SVG, PDF, PGF or TikZ, as in: coalg figure spindles --alpha 1/3 -o a.png"""
+    from coalg.cli import gallery
+    from coalg.cli.recipes import FIGURES
 
     name, given = _split(words, "figure")
     if listing:
@@ -146,12 +163,13 @@ def figure(
     else:
         with _working() as bar:
             bar.add_task("Drawing", total=None)
-            path = _write_figure(name, given, _required(output, "figure.png"), seed, dpi)
-        typer.echo(path)
+            paths = _write_figure(name, given, _required(output, "figure.png"), seed, dpi)
+        for path in paths:
+            typer.echo(path)
 
 
 def _scene_options(words: Iterable[str] | None) -> dict[str, str]:
-    from coalg.figures import gallery
+    from coalg.cli import gallery
 
     name, given = _split(words, "scene")
     if name is not None and given.setdefault("scene", name) != name:
@@ -160,8 +178,8 @@ def _scene_options(words: Iterable[str] | None) -> dict[str, str]:
 
 
 def _list_scenes() -> None:
-    from coalg.figures import gallery
-    from coalg.figures.recipes import SCENES
+    from coalg.cli import gallery
+    from coalg.cli.recipes import SCENES
 
     for name, recipe in SCENES.items():
         _describe(name, recipe.__doc__, gallery.defaults(recipe))
@@ -177,7 +195,8 @@ def animate(
     listing: Listing = False,
 ) -> None:
     """Write a GIF of the skewer moving up a scene: updown (the default), continuum or galton-watson."""
-    from coalg.figures import animation, files, gallery
+    from coalg.cli import gallery
+    from coalg.figures import animation, files
 
     if listing:
         return _list_scenes()
@@ -201,7 +220,8 @@ def animate(
 
 def explore(words: Words = None, output: Output = None, seed: Seed = SEED, listing: Listing = False) -> None:
     """Write a web page on which to drag the skewer through a scene: updown, continuum or galton-watson."""
-    from coalg.figures import explorer, files, gallery
+    from coalg.cli import gallery, recipes
+    from coalg.figures import explorer, files
 
     if listing:
         return _list_scenes()
@@ -212,7 +232,13 @@ def explore(words: Words = None, output: Output = None, seed: Seed = SEED, listi
     remake = gallery.command(["explore"], {**options, "seed": seed}, ".html")
     with _working() as bar:
         bar.add_task("Drawing", total=None)
-        explorer.explore(gallery.make_scene(options, seed), path, description=remake)
+        explorer.explore(
+            gallery.make_scene(options, seed),
+            path,
+            title=recipes.SCENE_TITLES[options["scene"]],
+            parameters=gallery.scene_parameters(options, seed),
+            description=remake,
+        )
     return typer.echo(path)
 
 
