@@ -1,12 +1,15 @@
 """Exact, categorical probability.
 
 This gives the exact library. `coalg.laws`, `coalg.sampling` and `coalg.figures` are imported by name.
+The names outside `__all__` are constructors that pickles refer to.
 
 >>> from coalg import *
 >>> binomial(2)("1/3").map(lambda k: k > 0)
 4/9|False> + 5/9|True>
 """
 
+from coalg.chains.markov_chain import MarkovChain
+from coalg.exact.counting import choose, factorial, falling, rising
 from coalg.exact.errors import (
     CoalgError,
     EndOfStreamError,
@@ -16,94 +19,72 @@ from coalg.exact.errors import (
     UndecidedError,
     ZeroDivisorError,
 )
-from coalg.exact.inputs import exact
 from coalg.exact.limits import limits
+from coalg.exact.naming import symbolic_from_terms as symbolic_from_terms
+from coalg.exact.naming import symbols
 from coalg.exact.rational import Rational
-from coalg.exact.symbolic import Number, Symbolic, symbols
-from coalg.kets.chains import MarkovChain
+from coalg.exact.rational import Whole as Whole
+from coalg.exact.real import Real
+from coalg.exact.switch import without_shortcuts
+from coalg.exact.symbolic import Number, Symbolic, exact
 from coalg.kets.channel import Channel, copy, discard, identity, swap
 from coalg.kets.dist import Dist, bernoulli, dirac, tensor, uniform
-from coalg.kets.latex import latex
+from coalg.kets.distribution import Distribution
 from coalg.kets.multiset import Multiset
 from coalg.kets.predicate import Predicate
-from coalg.models.bags import accumulate, arrange, draw_add, draw_delete, flrn, iid
-from coalg.models.beta import Beta
-from coalg.models.branching import GaltonWatson
-from coalg.models.dirichlet import Dirichlet
-from coalg.models.draws import binomial, hypergeometric, multinomial, polya
-from coalg.models.jumps import CompoundPoisson, poisson
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.populations import moran, wright_fisher
-from coalg.models.prior import Independent
-from coalg.models.restaurant import CRP, gem, pitman_yor
-from coalg.models.stick_prior import StickPrior
-from coalg.models.sticks import shift, stick_break, stick_unbreak
-from coalg.models.urn import PolyaUrn
-from coalg.models.waiting import geometric, negative_binomial
-from coalg.streams.coalgebra import Coalgebra, head_tail
-from coalg.streams.infinite import InfiniteDist
-from coalg.streams.stream import Colist, Stream
+from coalg.kets.products import product_law
+from coalg.kets.sets import Composition as Composition
+from coalg.kets.sets import Partition as Partition
+from coalg.kets.sets import SetPartition as SetPartition
+from coalg.kets.sets import compositions_of, multisets_of, partitions_of, set_partitions_of, up_to
+from coalg.kets.values import Model
+from coalg.notation.latex import latex
+from coalg.prover.lists import length, product_of, tabulate, total
 
 __all__ = [
-    "CRP",
-    "Beta",
     "Channel",
     "CoalgError",
-    "Coalgebra",
-    "Colist",
-    "CompoundPoisson",
-    "Dirichlet",
     "Dist",
+    "Distribution",
     "EndOfStreamError",
-    "GaltonWatson",
-    "Independent",
-    "InfiniteDist",
     "InvalidTypeError",
     "InvalidValueError",
     "MarkovChain",
+    "Model",
     "Multiset",
     "Number",
-    "OrderedCRP",
-    "PolyaUrn",
     "Predicate",
     "Rational",
-    "StickPrior",
-    "Stream",
+    "Real",
     "Symbolic",
     "TooLargeError",
     "UndecidedError",
     "ZeroDivisorError",
-    "accumulate",
-    "arrange",
     "bernoulli",
-    "binomial",
+    "choose",
+    "compositions_of",
     "copy",
     "dirac",
     "discard",
-    "draw_add",
-    "draw_delete",
     "exact",
-    "flrn",
-    "gem",
-    "geometric",
-    "head_tail",
-    "hypergeometric",
+    "factorial",
+    "falling",
     "identity",
-    "iid",
     "latex",
+    "length",
     "limits",
-    "moran",
-    "multinomial",
-    "negative_binomial",
-    "pitman_yor",
-    "poisson",
-    "polya",
-    "shift",
-    "stick_break",
-    "stick_unbreak",
+    "multisets_of",
+    "partitions_of",
+    "product_law",
+    "product_of",
+    "rising",
+    "set_partitions_of",
     "swap",
     "symbols",
+    "tabulate",
     "tensor",
+    "total",
     "uniform",
-    "wright_fisher",
+    "up_to",
+    "without_shortcuts",
 ]

@@ -9,7 +9,9 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 
-def rebuild(maker: str | Callable[..., Any], arguments: tuple[Any, ...] | None, named: Mapping[str, Any] | None = None) -> Any:
+def rebuild(
+    maker: str | Callable[..., Any], arguments: tuple[Any, ...] | None, named: Mapping[str, Any] | None = None
+) -> Any:
     """Call `maker`, which may be a name in `coalg`, such as "Dist.from_weights"; or with None, just find it."""
     found = attrgetter(maker)(sys.modules["coalg"]) if isinstance(maker, str) else maker
     return found if arguments is None else found(*arguments, **(named or {}))

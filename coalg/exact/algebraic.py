@@ -17,7 +17,10 @@ def simplest(x: Any) -> Any:
     """A SymPy result as a Rational or Symbolic where it is one, and otherwise as it is."""
     if x.is_number:
         return exact(x, "the result") if x.is_finite is not False and x.is_real is not False else x
-    rational = all(y.is_number or y.is_Symbol or y.is_Add or y.is_Mul or (y.is_Pow and y.exp.is_Integer) for y in _parts(x))
+    rational = all(
+        y.is_number or y.is_Symbol or y.is_Add or y.is_Mul or (y.is_Pow and y.exp.is_Integer)
+        for y in _parts(x)
+    )
     return exact(x, "the result") if rational else x
 
 
@@ -38,7 +41,9 @@ def roots(coefficients: list[Ring]) -> list[Any]:
     if all(isinstance(c, int) for c in coefficients):
         polynomial = sympy.PurePoly(coefficients[::-1], sympy.Symbol("x"))
         return [sympy.CRootOf(polynomial, i, radicals=True) for i in range(polynomial.degree())]
-    report("given to SymPy, for roots", *coefficients, advice="state the law of the characteristic polynomial")
+    report(
+        "given to SymPy, for roots", *coefficients, advice="state the law of the characteristic polynomial"
+    )
     terms = sum(len(c) for c in coefficients if isinstance(c, Poly))
     degree = len(coefficients) - 1
     # The formulas of degree 3 and 4 grow without bound in SymPy's hands.
@@ -46,7 +51,9 @@ def roots(coefficients: list[Ring]) -> list[Any]:
         polynomial = sympy.Poly([to_sympy((c, 1)) for c in reversed(coefficients)], sympy.Dummy("x"))
         if degree == 2:
             a, b, c = polynomial.all_coeffs()
-            root = sympy.sqrt(to_sympy((coefficients[1] * coefficients[1] - 4 * coefficients[0] * coefficients[2], 1)))
+            root = sympy.sqrt(
+                to_sympy((coefficients[1] * coefficients[1] - 4 * coefficients[0] * coefficients[2], 1))
+            )
             return [(-b - root) / (2 * a), (-b + root) / (2 * a)]
         if len(found := list(sympy.roots(polynomial))) == degree:
             return found

@@ -90,7 +90,9 @@ def _separation(x: Any) -> float:
         if y.is_Add or y.is_Mul:
             parts = [bounds(part) for part in y.args]
             below = sum(b for _, b in parts)
-            return (max(a - b for a, b in parts) + below + len(parts) if y.is_Add else sum(a for a, _ in parts)), below
+            return (
+                max(a - b for a, b in parts) + below + len(parts) if y.is_Add else sum(a for a, _ in parts)
+            ), below
         if y.is_Pow and y.exp.is_Rational:
             (above, below), p, q = bounds(y.base), y.exp.p, y.exp.q
             degrees[y.base, q] = q
@@ -114,7 +116,9 @@ def constant_sign(x: Any, *, ordered: bool = True) -> int | None:
         return int((x.p > 0) - (x.p < 0))
     enough = _separation(x)
     length = sum(r.p.bit_length() + r.q.bit_length() for r in x.atoms() if r.is_Rational)
-    for bits in rising_precisions(96, int(min(enough + 100, _MOST_BITS) if enough < math.inf else 2048) + 4 * length):
+    for bits in rising_precisions(
+        96, int(min(enough + 100, _MOST_BITS) if enough < math.inf else 2048) + 4 * length
+    ):
         value = complex_ball(x, bits)
         if ball_sign(value.imag):
             if ordered:

@@ -36,7 +36,9 @@ def rising(x: Plain, k: Plain, step: Plain = 1) -> Any:
     top = ring.rising(start, length, stride)
     if isinstance(top, int) and isinstance(unit, int) and math.gcd(start, unit) == 1 and stride % unit == 0:  # type: ignore[arg-type,operator]
         return _tidy(number(top, ring_power(unit, length)))  # each factor is in lowest terms
-    return _tidy(number(*split(ratio(top, ring_power(unit, length))), provisos_of(first) | provisos_of(apart)))
+    return _tidy(
+        number(*split(ratio(top, ring_power(unit, length))), provisos_of(first) | provisos_of(apart))
+    )
 
 
 def falling(x: Plain, k: Plain) -> Any:

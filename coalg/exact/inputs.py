@@ -142,5 +142,3 @@ def function(f: F, name: str) -> F:
     if not callable(f):
         raise InvalidTypeError(f"{name} must be a function, not {brief(f)}")
     return f
-
-

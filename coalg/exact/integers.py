@@ -148,4 +148,6 @@ def prime_powers(n: int) -> list[tuple[int, int]]:
     """The factors of a positive number with their powers. A large one may be left unsplit."""
     from flint import fmpz
 
-    return [(int(p), int(k)) for p, k in (fmpz(n).factor() if n < 2**80 else fmpz(n).factor(trial_limit=1000))]
+    return [
+        (int(p), int(k)) for p, k in (fmpz(n).factor() if n < 2**80 else fmpz(n).factor(trial_limit=1000))
+    ]

@@ -48,7 +48,9 @@ def polynomial_from_terms(terms: Terms) -> Ring:
     """A polynomial from its coefficients and powers. A variable is a name, or a SymPy symbol or constant."""
     atoms = {x for _, powers in terms for x, _ in powers}
     found = {x: user_variable(x) if isinstance(x, str) else variables_in(exact(x)).pop() for x in atoms}
-    return from_terms([(c, {found[x]: e for x, e in powers}) for c, powers in terms]) if atoms else terms[0][0]
+    return (
+        from_terms([(c, {found[x]: e for x, e in powers}) for c, powers in terms]) if atoms else terms[0][0]
+    )
 
 
 def symbolic_from_terms(top: Terms, bottom: Terms, *provisos: Terms) -> Number:

@@ -13,7 +13,6 @@ from coalg.exact.floats import Pair, long_floats_are_refused, printed, short_num
 from coalg.exact.integers import lowest_terms, power
 from coalg.exact.numerals import from_digits
 
-
 Plain: TypeAlias = SupportsFloat | str
 """A number as users give it: of any numeric type, or as text such as "1/3"."""
 

@@ -343,7 +343,9 @@ class Poly:
             degrees = [sum(column) for column in zip(*rows, strict=True)]
             total = homogeneous.total_degree() * max(raw.total_degree() for raw in raws)
             _spend(variables, min(sparse, _most_terms(degrees, total)))
-        check_size("this value", sum(d * int(raw.total_degree()) for raw, d in zip(raws, powers, strict=True)))
+        check_size(
+            "this value", sum(d * int(raw.total_degree()) for raw, d in zip(raws, powers, strict=True))
+        )
         bottom = 1
         for form, h in zip(groups, highest, strict=True):
             bottom = bottom * form.value ** int(h)

@@ -202,10 +202,14 @@ class Real:
                 middle, radius, exponent = map(int, x.mid_rad_10exp(digits + 10))
                 shift = exponent if abs(exponent) > 10_000 + digits else 0
                 unit = Fraction(10) ** (exponent - shift)
-                if (found := write((middle - radius) * unit, shift)) == write((middle + radius) * unit, shift):
+                if (found := write((middle - radius) * unit, shift)) == write(
+                    (middle + radius) * unit, shift
+                ):
                     return found
         # Only a tie, such as 0.5 to no places, stays open at every precision. Either way is a right rounding.
-        return write(middle * unit, shift) if x.is_finite() and x.rel_accuracy_bits() > 4 * digits + 20 else None
+        return (
+            write(middle * unit, shift) if x.is_finite() and x.rel_accuracy_bits() > 4 * digits + 20 else None
+        )
 
     def __str__(self) -> str:
         if not self.is_finite:
@@ -231,7 +235,7 @@ class Real:
 
     def __float__(self) -> float:
         for x in self._balls(17):
-            if x.rel_accuracy_bits() >= 80 or not x.mid().is_finite() and not x.is_nan():
+            if x.rel_accuracy_bits() >= 80 or (not x.mid().is_finite() and not x.is_nan()):
                 break
         return 0.0 if ball_sign(x) is None else float(x.mid())
 

@@ -36,5 +36,3 @@ def real_roots(x: Ring) -> list[tuple[Rational, Rational]]:
                 middle, radius = _exactly(ball.real.mid()), _exactly(ball.real.rad())
                 roots.append((middle - radius, middle + radius))
     return sorted(roots)
-
-

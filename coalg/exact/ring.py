@@ -39,7 +39,9 @@ def over_common_total(values: Iterable[Number]) -> tuple[list[Ring], Ring]:
     listed = list(values)
     pairs = [split(x) for x in listed]
     bottoms = [bottom for _, bottom in pairs]
-    total = lcm(bottoms + [form.value.radical() for form in _provisos(listed) if isinstance(form.value, Poly)])
+    total = lcm(
+        bottoms + [form.value.radical() for form in _provisos(listed) if isinstance(form.value, Poly)]
+    )
     if total.bit_length() > 500:
         check_size("this table", len(pairs), total.bit_length())
     if isinstance(total, Poly):

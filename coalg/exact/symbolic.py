@@ -39,7 +39,6 @@ from coalg.exact.real import Real, as_real
 from coalg.exact.sympy_bridge import CONSTANTS, from_sympy, is_constant, is_sympy, text_of, to_latex, to_sympy
 from coalg.stored import Recipe
 
-Number: TypeAlias = "Rational | Symbolic"
 Values: TypeAlias = Mapping[Variable, Ratio]
 Provisos: TypeAlias = frozenset[Form]
 """Polynomials in a user's symbols. A generic answer is right only where none of them is 0."""
@@ -218,7 +217,9 @@ class Symbolic:
     def _applied(self, function: str, *arguments: Any) -> Any:
         parts = (part for x in (self, *arguments) if isinstance(x, Symbolic) for part in split(x))
         judge = judge_of(*parts)
-        return judge and judge.apply(function, *[x if isinstance(x, Symbolic) else exact(x) for x in arguments])
+        return judge and judge.apply(
+            function, *[x if isinstance(x, Symbolic) else exact(x) for x in arguments]
+        )
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_"):
@@ -281,7 +282,11 @@ class Symbolic:
         return int(found)
 
     def __int__(self) -> int:
-        return operator.index(math.floor(self) if self >= 0 else math.ceil(self)) if self._judge else self.__index__()
+        return (
+            operator.index(math.floor(self) if self >= 0 else math.ceil(self))
+            if self._judge
+            else self.__index__()
+        )
 
     __trunc__ = __int__
 
@@ -413,6 +418,9 @@ class Symbolic:
         return self
 
 
+Number: TypeAlias = Rational | Symbolic
+
+
 def _power(base: Number, exponent: Any) -> Number:
     symbolic = base if isinstance(base, Symbolic) else exponent
     exponent = exact(exponent, "an exponent")
@@ -430,7 +438,9 @@ def _stored(x: Number) -> tuple[Any, ...]:
         listed = [(p, [])] if isinstance(p, int) else p.terms()
         return [(c, [(v.name if v.original is None else v.original, e) for v, e in ps]) for c, ps in listed]
 
-    return Recipe("symbolic_from_terms", tuple(map(terms, (*split(x), *(p.value for p in provisos_of(x)))))).reduced()
+    return Recipe(
+        "symbolic_from_terms", tuple(map(terms, (*split(x), *(p.value for p in provisos_of(x)))))
+    ).reduced()
 
 
 def _keeping_provisos(name: str) -> Any:
@@ -536,7 +546,9 @@ class Substitution(Change):
 
     def __init__(self, values: Mapping[Any, Plain] | None, named: Mapping[str, Plain]) -> None:
         if not isinstance(values, Mapping | None):
-            raise InvalidTypeError(f"subs takes keywords or a mapping, as in subs(r='1/2'), not {brief(values)}")
+            raise InvalidTypeError(
+                f"subs takes keywords or a mapping, as in subs(r='1/2'), not {brief(values)}"
+            )
         self.given = {**(values or {}), **named}
         self.values: dict[Variable, Ratio] = {}
         self._strangers: list[str] = []

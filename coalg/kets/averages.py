@@ -59,7 +59,11 @@ def observed(table: Table, f: Observable[K] | None) -> list[Any]:
         return list(outcomes) if set(map(type, outcomes)) == {int} else [read(x) for x in outcomes]
     value = as_function(f)
     values = ring.within_limits("these values", (value(x) for x in outcomes))
-    return values if set(map(type, values)) <= {int, Rational} else [numeric(x, "the function's value") for x in values]
+    return (
+        values
+        if set(map(type, values)) <= {int, Rational}
+        else [numeric(x, "the function's value") for x in values]
+    )
 
 
 def average(table: Table, values: list[Any]) -> Any:
@@ -74,7 +78,10 @@ def average(table: Table, values: list[Any]) -> Any:
         return simplest(sympy.Add(*(expression(share(w, total)) * x for w, x in pairs)).expand())
     if not is_plain(table) or not kinds <= {int, Rational}:
         terms = [share(w, total) * x for w, x in pairs]
-        return sum((x for x in terms if isinstance(x, Real)), ring.add_all([x for x in terms if not isinstance(x, Real)]))
+        return sum(
+            (x for x in terms if isinstance(x, Real)),
+            ring.add_all([x for x in terms if not isinstance(x, Real)]),
+        )
     groups: dict[Ring, Ring] = {}
     for w, x in pairs:
         top, bottom = split(x)

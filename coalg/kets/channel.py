@@ -68,7 +68,10 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             for x, found in listed.items():
                 if len(found) > 1:
                     raise InvalidValueError(f"the channel has two rows for {brief(x)}")
-            self._rows = {x: r if type(r) is Dist else as_dist(r, f"the row at {brief(x)}") for x, (r,) in listed.items()}
+            self._rows = {
+                x: r if type(r) is Dist else as_dist(r, f"the row at {brief(x)}")
+                for x, (r,) in listed.items()
+            }
         elif isinstance(rows, Channel):
             self.__dict__.update(rows.__dict__)
         elif callable(rows):
@@ -84,7 +87,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     def deterministic(f: Callable[[A], B]) -> Channel[A, B]:
         """A plain function as a channel."""
         name = getattr(function(f, "a deterministic channel"), "__name__", "function")
-        return named_channel(f"Channel.deterministic({name})", lambda x: dirac(f(x)), Recipe("Channel.deterministic", (f,)))
+        return named_channel(
+            f"Channel.deterministic({name})", lambda x: dirac(f(x)), Recipe("Channel.deterministic", (f,))
+        )
 
     @cached_property
     def _rows(self) -> dict[A, Dist[B]]:
@@ -107,7 +112,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if self._function is not None:
             return checked(self._function(x), x)
         if (row := find(self._rows, x)) is None:
-            raise InvalidValueError(f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}")
+            raise InvalidValueError(
+                f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
+            )
         return row  # type: ignore[no-any-return]
 
     def push(self, omega: Dist[A]) -> Dist[B]:
@@ -152,7 +159,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         def row(x: C) -> Dist[B]:
             return reduce(lambda state, stage: pushed(stage, state), stages[1:], stages[0](x))
 
-        composite = named_channel(f"{self._name} * {before._name}", row, Recipe(reduce, (operator.mul, stages[::-1])))
+        composite = named_channel(
+            f"{self._name} * {before._name}", row, Recipe(reduce, (operator.mul, stages[::-1]))
+        )
         composite._stages = stages
         return composite
 
@@ -193,7 +202,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if self._finite:
             return Channel(substituted(self._rows, change))
         change.unseen(self)
-        return named_channel(f"{self._name}.subs(...)", lambda x: substituted(self(x), change), changed_recipe(self, change))
+        return named_channel(
+            f"{self._name}.subs(...)", lambda x: substituted(self(x), change), changed_recipe(self, change)
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Channel) or self is other:
@@ -219,7 +230,11 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     @property
     def _is_primitive(self) -> bool:
         """Whether it is one of the library's named channels, of which no two are the same."""
-        return self._recipe is not None and isinstance(self._recipe.maker, str) and "Channel" not in self._recipe.maker
+        return (
+            self._recipe is not None
+            and isinstance(self._recipe.maker, str)
+            and "Channel" not in self._recipe.maker
+        )
 
     def __hash__(self) -> int:
         return hash(frozenset(self._rows.values()) if self._finite else self._name)
@@ -257,7 +272,9 @@ Dist.channel_from_rows = Channel
 ChannelLike: TypeAlias = Mapping[Any, DistLike] | Callable[[Any], Dist[Any]]
 
 
-def named_channel(name: str, row: Callable[[Any], Dist[Any]], recipe: Recipe | None, doc: str = "") -> Channel[Any, Any]:
+def named_channel(
+    name: str, row: Callable[[Any], Dist[Any]], recipe: Recipe | None, doc: str = ""
+) -> Channel[Any, Any]:
     """A channel of the library's, which prints as its name and pickles as its recipe."""
     channel: Channel[Any, Any] = Channel(row)
     channel._name, channel._recipe = name, recipe

@@ -95,8 +95,14 @@ class Dist(Ket[K, Number], Distribution[K]):
         >>> Dist.from_weights({"a": 1, "b": 3})
         1/4|a> + 3/4|b>
         """
-        table, _ = tables.weighed(terms_of(weights, "Dist.from_weights", "for a list, pass dict(enumerate(weights))"))
-        dist = from_table(*tables.normalised(table, lambda: InvalidValueError("a distribution needs a weight that is not 0")))
+        table, _ = tables.weighed(
+            terms_of(weights, "Dist.from_weights", "for a list, pass dict(enumerate(weights))")
+        )
+        dist = from_table(
+            *tables.normalised(
+                table, lambda: InvalidValueError("a distribution needs a weight that is not 0")
+            )
+        )
         if not ring.all_integers(table.values()) and not Run.live:
             for p in dist.values():
                 positive(p, "a probability")  # symbols may cancel and leave a negative number
@@ -236,7 +242,11 @@ class Dist(Ket[K, Number], Distribution[K]):
 
     def support(self) -> tuple[K, ...]:
         """The possible outcomes, in order."""
-        if self._formula and self._is_unknown() and not series.visit(self._terms(), lambda term: term.weight == 0 or None):
+        if (
+            self._formula
+            and self._is_unknown()
+            and not series.visit(self._terms(), lambda term: term.weight == 0 or None)
+        ):
             return self._formula.outcomes  # type: ignore[return-value]
         return tuple(self)
 
@@ -254,7 +264,9 @@ class Dist(Ket[K, Number], Distribution[K]):
         weights, total = self._table()
         if not tables.is_plain((weights, total)):
             report("asked for its unreduced weights", total, *weights.values())
-            tops, total = ring.over_common_total([Rational(p) if isinstance(p, Rational) else p for p in self.values()])
+            tops, total = ring.over_common_total(
+                [Rational(p) if isinstance(p, Rational) else p for p in self.values()]
+            )
             if not tables.is_plain((weights := dict(zip(self, tops, strict=True)), total)):
                 return {x: number(w, 1) for x, w in weights.items()}, number(total, 1)
         return dict(weights), total
@@ -484,7 +496,9 @@ class Dist(Ket[K, Number], Distribution[K]):
             return self._formula.recipe.reduced()
         weights, total = table = self._table()
         plain = tables.is_plain(table)
-        return Recipe("Dist.from_weights", (weights if plain else {x: share(w, total) for x, w in weights.items()},)).reduced()
+        return Recipe(
+            "Dist.from_weights", (weights if plain else {x: share(w, total) for x, w in weights.items()},)
+        ).reduced()
 
     def __copy__(self) -> Dist[K]:
         return self
@@ -566,7 +580,12 @@ def mixture(omega: Dist[K], row: Callable[[K], Dist[L]]) -> Dist[L]:
     rows = [row(x) for x in weights]
     if not any(dist._is_unknown() for dist in rows):
         return from_table(*tables.mixed(weights.values(), total, [dist._table() for dist in rows]))
-    return from_series(series.bind([Point(share(w, total), dist) for w, dist in zip(weights.values(), rows, strict=True)], Dist._terms))
+    return from_series(
+        series.bind(
+            [Point(share(w, total), dist) for w, dist in zip(weights.values(), rows, strict=True)],
+            Dist._terms,
+        )
+    )
 
 
 def _only_dist(x: Any) -> Dist[Any]:
@@ -578,7 +597,11 @@ def _only_dist(x: Any) -> Dist[Any]:
 def as_dist(x: Any, name: str) -> Dist[Any]:
     if type(x) is Dist:
         return x
-    if isinstance(x, Multiset) or not (isinstance(x, str) or is_labelled(x)) or (isinstance(x, str) and "|" not in x and "\\" not in x):
+    if (
+        isinstance(x, Multiset)
+        or not (isinstance(x, str) or is_labelled(x))
+        or (isinstance(x, str) and "|" not in x and "\\" not in x)
+    ):
         remedy = "; flrn turns a multiset into one" if isinstance(x, Multiset) else ""
         raise InvalidTypeError(f"{name} must be a Dist, not {brief(x)}{remedy}")
     return Dist(x)
@@ -624,7 +647,11 @@ def bernoulli(r: Plain) -> Dist[int]:
     2/3|0> + 1/3|1>
     """
     chance = probability(r)
-    (top,), bottom = ([chance.numerator], chance.denominator) if type(chance) is Rational else ring.over_common_total([chance])
+    (top,), bottom = (
+        ([chance.numerator], chance.denominator)
+        if type(chance) is Rational
+        else ring.over_common_total([chance])
+    )
     return from_table(without_zeros({0: bottom - top, 1: top}), bottom)
 
 

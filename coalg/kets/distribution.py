@@ -66,7 +66,9 @@ class Distribution(ABC, Generic[K]):
 
     def draws(self, count: int, random: Any) -> Any:
         """This many independent outcomes, from a NumPy generator. `sample` calls it for a law of your own."""
-        raise InvalidTypeError(f"a {type(self).__name__} has no sampler; give it a method draws(count, random)")
+        raise InvalidTypeError(
+            f"a {type(self).__name__} has no sampler; give it a method draws(count, random)"
+        )
 
     def __rrshift__(self, channel: Callable[[K], Any]) -> Any:
         return self.bind(channel)

@@ -70,7 +70,9 @@ class Formula:
         self.unchecked = False
         if isinstance(span := self.outcomes, Span):
             run = new_run(200_000)
-            found = next(run.explore(lambda: run.tentatively(lambda: summation(run, self.value, span.low, span.high))))
+            found = next(
+                run.explore(lambda: run.tentatively(lambda: summation(run, self.value, span.low, span.high)))
+            )
             if isinstance(found, Rational) and not run.doubts:
                 self.unchecked = found != 1
                 return require_one(found)

@@ -125,12 +125,16 @@ def _kinds_inside(outcomes: Iterable[Any]) -> set[type]:
     while not (kinds := set(map(type, level))) <= PLAIN:
         found |= kinds
         nested = {k for k in kinds if issubclass(k, tuple | frozenset) and not issubclass(k, Arrangement)}
-        level = list(chain.from_iterable(level if nested == kinds else (x for x in level if type(x) in nested)))
+        level = list(
+            chain.from_iterable(level if nested == kinds else (x for x in level if type(x) in nested))
+        )
     return found
 
 
 def _has_floats(kinds: set[type]) -> bool:
-    return any((issubclass(k, Number) and not issubclass(k, Exact)) or k.__name__ == "Float" for k in kinds - PLAIN)
+    return any(
+        (issubclass(k, Number) and not issubclass(k, Exact)) or k.__name__ == "Float" for k in kinds - PLAIN
+    )
 
 
 def keyed_by_value(table: Mapping[Any, V]) -> Mapping[Any, V]:
@@ -163,7 +167,9 @@ def checked_outcomes(table: dict[K, Any]) -> dict[K, Any]:
     if not (kinds := _kinds_inside(table)):
         return table
     foreign = {
-        k for k in kinds if (issubclass(k, Exact) and not issubclass(k, int | Fraction)) or k.__name__ in ("fmpz", "fmpq")
+        k
+        for k in kinds
+        if (issubclass(k, Exact) and not issubclass(k, int | Fraction)) or k.__name__ in ("fmpz", "fmpq")
     }
     if not _has_floats(kinds) and foreign.isdisjoint(map(type, table) if foreign else ()):
         return table
@@ -205,7 +211,11 @@ def find(table: Mapping[Any, V], x: Any, default: Any = None) -> Any:
             return found
     except TypeError as error:
         raise unhashable([x]) or error from None
-    return keyed_by_value(table).get(by_value(x), default) if type(table) is not Listing and has_other_spelling(x) else default
+    return (
+        keyed_by_value(table).get(by_value(x), default)
+        if type(table) is not Listing and has_other_spelling(x)
+        else default
+    )
 
 
 _ABSENT: Any = object()

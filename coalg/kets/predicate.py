@@ -94,7 +94,10 @@ def check_labels(p: Any, outcomes: Collection[Any]) -> None:
             for x in p:
                 check_key(x, outcomes)
     elif is_labelled(p) and not isinstance(p, Ket):
-        labels, known = dict(p.items()), distinct(outcomes, "the outcomes") if type(outcomes) is list else outcomes
+        labels, known = (
+            dict(p.items()),
+            distinct(outcomes, "the outcomes") if type(outcomes) is list else outcomes,
+        )
         stray = [x for x in labels if find(known, x) is None and check_key(x, outcomes) is None]  # type: ignore[arg-type,func-returns-value]
         if stray and any(isinstance(y, Real) for y in outcomes):
             stray = [x for x in stray if not isinstance(x, Real)]  # one number is no misspelling of another
@@ -140,11 +143,15 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
             given = frozenset(given) if not Run.live and not unhashable(given) else list(given)
         self._function = as_function(given)
         self._check: Callable[[Collection[Any]], None] = (
-            (lambda outcomes: None) if isinstance(source, Ket) else (lambda outcomes: check_labels(given, outcomes))
+            (lambda outcomes: None)
+            if isinstance(source, Ket)
+            else (lambda outcomes: check_labels(given, outcomes))
         )
         inputs = given if domain is None and isinstance(given, dict) else domain
         self._domain = None if inputs is None else ordered(distinct(inputs, "the domain"))
-        self._recipe: Recipe | None = Recipe("Predicate", (source if isinstance(source, Ket) else given, domain and self._domain))
+        self._recipe: Recipe | None = Recipe(
+            "Predicate", (source if isinstance(source, Ket) else given, domain and self._domain)
+        )
 
     @staticmethod
     def made(
@@ -177,7 +184,9 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
 
     def __invert__(self) -> Predicate[K]:
         rest = None if self.elsewhere is None else 1 - self.elsewhere
-        return Predicate.made(lambda x: 1 - self(x), Recipe(operator.invert, (self,)), self._domain, self._check, rest)
+        return Predicate.made(
+            lambda x: 1 - self(x), Recipe(operator.invert, (self,)), self._domain, self._check, rest
+        )
 
     def __and__(self, other: PredicateLike[K]) -> Predicate[K]:
         second = as_predicate(other)
@@ -189,7 +198,9 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
         domain, rest = self._domain, self.elsewhere if self.elsewhere is ZERO else None
         if self.elsewhere is not None and second.elsewhere is not None and rest is None:
             domain, rest = [*(domain or ()), *(second._domain or ())], self.elsewhere * second.elsewhere
-        return Predicate.made(lambda x: self(x) * second(x), Recipe(operator.and_, (self, second)), domain, check, rest)
+        return Predicate.made(
+            lambda x: self(x) * second(x), Recipe(operator.and_, (self, second)), domain, check, rest
+        )
 
     __rand__ = __and__
 
@@ -215,7 +226,9 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
         if self._domain is None and other._domain is None:
             if self._recipe is not None and self._recipe == other._recipe:
                 return True
-            raise UndecidedError("two functions cannot be compared whole; give one a domain: Predicate(p, domain)")
+            raise UndecidedError(
+                "two functions cannot be compared whole; give one a domain: Predicate(p, domain)"
+            )
         if any(self(x) != other(x) for x in (*(self._domain or ()), *(other._domain or ()))):
             return False
         return self.elsewhere is None or other.elsewhere is None or self.elsewhere == other.elsewhere

@@ -57,7 +57,9 @@ def product_law(
 
     def chance(x: Any) -> Any:
         counts = x if isinstance(x, Multiset) else Multiset.of(x) if current_run() else Counter(x)
-        return exact(form.front(0 if x is counts else len(x))) * product_of(counts.items(), lambda p: form.weight(*p))
+        return exact(form.front(0 if x is counts else len(x))) * product_of(
+            counts.items(), lambda p: form.weight(*p)
+        )
 
     if check and outcomes.is_unknown:
         return Dist.from_formula(chance, outcomes)
@@ -67,5 +69,3 @@ def product_law(
     if check and (current_run() or outcomes.at_least() <= EAGER):
         table_of(dist)
     return dist
-
-

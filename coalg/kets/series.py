@@ -74,7 +74,10 @@ def reweighed(series: Series, change: Callable[[Number], Number]) -> Series:
 
 
 def bind(series: Series, row: Callable[[Any], Series]) -> Series:
-    return _each(series, lambda term: reweighed(row(term.outcome), lambda w: w * term.weight) if term.weight != 0 else [])
+    return _each(
+        series,
+        lambda term: reweighed(row(term.outcome), lambda w: w * term.weight) if term.weight != 0 else [],
+    )
 
 
 def integral(series: Series, f: Callable[[Any], Any]) -> Number:

@@ -84,7 +84,11 @@ class Span(Outcomes[int]):
         return listed(self.how_many(), lambda i: self.low + i)
 
     def __iter__(self) -> Iterator[int]:
-        return iter([self.low + i for i in range(self.how_many())] if holds_unknowns((self.low, self.high)) else range(self.low, self.high + 1))
+        return iter(
+            [self.low + i for i in range(self.how_many())]
+            if holds_unknowns((self.low, self.high))
+            else range(self.low, self.high + 1)
+        )
 
     def as_series(self, terms: Terms) -> series.Series:
         return series.over(self.low, self.high, terms)
@@ -191,7 +195,11 @@ class Multisets(Outcomes[Multiset[K]]):
 
     def __iter__(self) -> Iterator[Multiset[K]]:
         colours, count = list(self.colours), whole(self.size, "the size")
-        most = [count] * len(colours) if self.most is None else [count if isinstance(m, Symbolic) else m for m in self.most]
+        most = (
+            [count] * len(colours)
+            if self.most is None
+            else [count if isinstance(m, Symbolic) else m for m in self.most]
+        )
         room = [0, *accumulate(reversed(most))]
         stack: list[tuple[int, int, tuple[Any, ...]]] = [(0, count, ())]
         while stack:
@@ -215,7 +223,9 @@ def multisets_of(colours: Iterable[K], size_: Plain, /) -> Multisets[K]:
 def _sizes(x: Any, what: str) -> Any:
     parts = [whole_or_none(part) for part in x] if isinstance(x, tuple | AnyLength) else [None]
     if not all(part is not None and part > 0 for part in parts):
-        raise InvalidValueError(f"{what} is a tuple of positive whole numbers, such as (3, 1), not {brief(x)}")
+        raise InvalidValueError(
+            f"{what} is a tuple of positive whole numbers, such as (3, 1), not {brief(x)}"
+        )
     return parts
 
 
@@ -332,7 +342,11 @@ class Compositions(_Splits[tuple[int, ...]]):
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         n, _ = self._bounds()
         cuts = (c for k in range(n) for c in combinations(range(1, n), k))
-        return (Composition([b - a for a, b in pairwise((0, *c, n))]) for c in cuts) if n else iter([Composition()])
+        return (
+            (Composition([b - a for a, b in pairwise((0, *c, n))]) for c in cuts)
+            if n
+            else iter([Composition()])
+        )
 
 
 class SetPartitions(_Splits[tuple[tuple[int, ...], ...]]):
@@ -341,7 +355,9 @@ class SetPartitions(_Splits[tuple[tuple[int, ...], ...]]):
     def _count(self, n: int) -> int:
         stirling = [1]
         for _ in range(n):
-            stirling = [k * a + b for k, (a, b) in enumerate(zip([*stirling, 0], [0, *stirling], strict=True))]
+            stirling = [
+                k * a + b for k, (a, b) in enumerate(zip([*stirling, 0], [0, *stirling], strict=True))
+            ]
         return sum(stirling[: self._bounds()[1] + 1])
 
     def how_many(self) -> int:

@@ -40,7 +40,10 @@ def summands(table: Table) -> Table:
 def _pairwise(left: Weights, right: Weights) -> Weights:
     if len(left) * len(right) > 10_000:
         check_size("this sum", len(left) * len(right))
-    sums, products = [x + y for x in left for y in right], [v * w for v in left.values() for w in right.values()]
+    sums, products = (
+        [x + y for x in left for y in right],
+        [v * w for v in left.values() for w in right.values()],
+    )
     return without_zeros(tally(sums, products))
 
 

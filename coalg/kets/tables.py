@@ -67,7 +67,9 @@ def _within_rounding(terms: Sequence[Term], found: Ring, total: Ring) -> bool:
     floats = [c for _, c in terms if is_float(c)]
     if not isinstance(found, int) or not isinstance(total, int) or long_floats_are_refused():
         return False
-    if all(not hasattr(c, "digits") and rounded_from(c) for c in floats) and all(spacing(c) < 1e-15 for c in floats):
+    if all(not hasattr(c, "digits") and rounded_from(c) for c in floats) and all(
+        spacing(c) < 1e-15 for c in floats
+    ):
         return False
     unit = max(10.0 ** (1 - c.digits) if hasattr(c, "digits") else spacing(c) for c in floats)
     return abs(found - total) / total <= unit * (4 + 2 * len(floats) ** 0.5)
@@ -169,7 +171,9 @@ def probabilities(table: Table) -> dict[Any, Number]:
     outcomes = ordered(weights)
     tops = [weights[x] for x in outcomes]
     if isinstance(total, int) and ring.all_integers(tops):
-        return like(weights, zip(outcomes, itertools.starmap(coprime, all_lowest_terms(tops, total)), strict=True))  # type: ignore[no-any-return]
+        return like(
+            weights, zip(outcomes, itertools.starmap(coprime, all_lowest_terms(tops, total)), strict=True)
+        )  # type: ignore[no-any-return]
     return like(weights, [(x, share(top, total)) for x, top in zip(outcomes, tops, strict=True)])  # type: ignore[no-any-return]
 
 

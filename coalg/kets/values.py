@@ -69,7 +69,9 @@ class Model(HoldsSymbols, Mathematical):
         return type(self)(**substituted(self.arguments(), change))
 
     def holds_unknowns(self) -> bool:
-        return any(holds_unknowns(tuple(x.items()) if isinstance(x, dict) else x) for x in self.arguments().values())
+        return any(
+            holds_unknowns(tuple(x.items()) if isinstance(x, dict) else x) for x in self.arguments().values()
+        )
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self.arguments() == other.arguments()
@@ -80,14 +82,20 @@ class Model(HoldsSymbols, Mathematical):
 
     def __reduce__(self) -> tuple[Any, ...]:
         kind = type(self)
-        return Recipe(kind.__name__ if kind.__module__.startswith("coalg.") else kind, (), self.arguments()).reduced()
+        return Recipe(
+            kind.__name__ if kind.__module__.startswith("coalg.") else kind, (), self.arguments()
+        ).reduced()
 
     def __repr__(self) -> str:
-        parts = (f"{k}={x!r}" if self.by_keyword else repr(x) for k, x in self.arguments().items() if x is not None)
+        parts = (
+            f"{k}={x!r}" if self.by_keyword else repr(x) for k, x in self.arguments().items() if x is not None
+        )
         return f"{type(self).__name__}({', '.join(parts)})"
 
     def to_latex(self, writer: Latex) -> str:
         given = {name: writer.value(x) for name, x in self.arguments().items() if x is not None}
         parts = (rf"\{name} = {text}" if name in GREEK_NAMES else text for name, text in given.items())
         name = type(self).__name__
-        return (rf"\mathrm{{{name}}}" if name.isalnum() else escaped(name)) + writer.enclosed("()", r",\ ".join(parts))
+        return (rf"\mathrm{{{name}}}" if name.isalnum() else escaped(name)) + writer.enclosed(
+            "()", r",\ ".join(parts)
+        )

@@ -14,7 +14,18 @@ from coalg.exact.real_roots import dense
 from coalg.exact.ring import bits_of
 from coalg.exact.symbolic import Number, Symbolic, exact, split, variables_in
 
-_FUNCTIONS = {"pi": 0, "exp": 1, "sqrt": 1, "log": 1, "gamma": 1, "sin": 1, "cos": 1, "sinh": 1, "cosh": 1, "CRootOf": 2}
+_FUNCTIONS = {
+    "pi": 0,
+    "exp": 1,
+    "sqrt": 1,
+    "log": 1,
+    "gamma": 1,
+    "sin": 1,
+    "cos": 1,
+    "sinh": 1,
+    "cosh": 1,
+    "CRootOf": 2,
+}
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|\*\*|[-+*/^(),]|[^-+*/^(),\s]+")
 _DEEPEST = 64
 
@@ -75,10 +86,14 @@ class _Formula:
             coefficients = dense(split(arguments[0])[0])
             check_size("this root", len(coefficients) ** 3)
             if arguments[1] in range(len(coefficients) - 1):
-                return exact(sympy.CRootOf(sympy.PurePoly(coefficients[::-1], sympy.Symbol("x")), int(arguments[1])))
+                return exact(
+                    sympy.CRootOf(sympy.PurePoly(coefficients[::-1], sympy.Symbol("x")), int(arguments[1]))
+                )
         if name == "CRootOf" or any(isinstance(x, Symbolic) and not x.is_constant for x in arguments):
             self.fail(f"numbers as the arguments of {name}")
-        check_size("this constant", sum(500 * bits_of(x) + abs(x) * 100 * (name != "sqrt") for x in arguments))
+        check_size(
+            "this constant", sum(500 * bits_of(x) + abs(x) * 100 * (name != "sqrt") for x in arguments)
+        )
         return exact(getattr(sympy, name)(*map(expression, arguments)) if arguments else sympy.pi)
 
     def atom(self, depth: int) -> Number:

@@ -173,7 +173,9 @@ class _Reader:
     def atom(self, word: str) -> Any:
         word = " ".join(re.sub("[\u200b\u2060\ufeff]", "", word).split())
         if self.pasted:  # a PDF sets its letters in mathematical alphabets
-            word = re.sub("[\U0001d400-\U0001d7ff\u210e]", lambda c: unicodedata.normalize("NFKC", c[0]), word)
+            word = re.sub(
+                "[\U0001d400-\U0001d7ff\u210e]", lambda c: unicodedata.normalize("NFKC", c[0]), word
+            )
         plain = word.translate(TYPOGRAPHY)
         if not word:
             self.fail("expected an outcome; the empty string is written ''")

@@ -9,7 +9,9 @@ from coalg.notation.text import DEEPEST
 
 _TOKEN = re.compile(r"\\hat\{\\ \}|\\backslash\{\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _PLAIN = {
-    **dict.fromkeys([r"\left", r"\right", r"\big", r"\Big", r"\bigg", r"\bigl", r"\bigr", r"\displaystyle"], ""),
+    **dict.fromkeys(
+        [r"\left", r"\right", r"\big", r"\Big", r"\bigg", r"\bigl", r"\bigr", r"\displaystyle"], ""
+    ),
     **dict.fromkeys(["$", r"\(", r"\)", r"\[", r"\]", r"\!"], ""),
     **dict.fromkeys([r"\,", r"\;", r"\:", "\\ ", r"\quad", "~"], " "),
     **dict.fromkeys([r"\vert", r"\lvert", r"\mid"], "|"),
@@ -22,7 +24,17 @@ _PLAIN = {
     r"\cdot": "*",
     r"\times": "*",
 }
-_WORDS = (r"\text", r"\textrm", r"\textit", r"\mathrm", r"\mathit", r"\mathsf", r"\mathtt", r"\mathbf", r"\operatorname")
+_WORDS = (
+    r"\text",
+    r"\textrm",
+    r"\textit",
+    r"\mathrm",
+    r"\mathit",
+    r"\mathsf",
+    r"\mathtt",
+    r"\mathbf",
+    r"\operatorname",
+)
 _CHARACTERS = {"\\" + command: c for c, command in reversed(COMMANDS.items())}
 
 
@@ -56,7 +68,12 @@ class _Translator:
             literal = self.tokens[:]
             self.argument(depth)
             inside = literal[len(self.tokens) : start][::-1]
-            return "".join(_PLAIN.get(t, t) if t[0] == "\\" else t for t in inside).strip().removeprefix("{").removesuffix("}")
+            return (
+                "".join(_PLAIN.get(t, t) if t[0] == "\\" else t for t in inside)
+                .strip()
+                .removeprefix("{")
+                .removesuffix("}")
+            )
         if token in (r"\frac", r"\tfrac", r"\dfrac", r"\nicefrac"):
             top, bottom = self.argument(depth), self.argument(depth)
             return f"{top}/{bottom}" if top.isdigit() and bottom.isdigit() else f" (({top})/({bottom})) "

@@ -64,7 +64,12 @@ class FormalSum(Mapping[K, V]):
 
 def is_bare(word: str) -> bool:
     """Whether a string can stand in a ket without quotes."""
-    return word.isidentifier() and word.isprintable() and unicodedata.is_normalized("NFKC", word) and word not in CONSTANTS
+    return (
+        word.isidentifier()
+        and word.isprintable()
+        and unicodedata.is_normalized("NFKC", word)
+        and word not in CONSTANTS
+    )
 
 
 def printable(text: str) -> str:
@@ -111,7 +116,10 @@ class Text:
         if kinds == {int} and -(10**60) < min(items) <= max(items) < 10**60:
             return map(str, items)
         if kinds == {Rational} and write == self.coefficient and len(items) > 1:  # so all are between 0 and 1
-            return [f"{a}/{b}" if b < 10**60 else f"{to_digits(a)}/{to_digits(b)}" for a, b in map(Rational.as_integer_ratio, items)]
+            return [
+                f"{a}/{b}" if b < 10**60 else f"{to_digits(a)}/{to_digits(b)}"
+                for a, b in map(Rational.as_integer_ratio, items)
+            ]
         return map(write, items)
 
     def coefficient(self, x: Any) -> str:
