@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter
-from contextlib import redirect_stdout
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,48 +13,32 @@ from coalg.kets.text import printable
 
 Row = dict[str, Any]
 _COLOURS = {"proved": "green", "tested": "yellow", "refuted": "cyan"}
+_NAME_WIDTH = 48
 
 
-def _check(path: Path | None, index: int, seed: int, examples: int) -> Row:
-    """One law's verdict as plain data, which can come back from another process."""
-    from coalg.laws.discovery import laws_in
+def _rows(
+    paths: list[Path], keyword: str = "", jobs: int = 1, strict: bool = False, **options: int
+) -> Generator[Row]:
+    from coalg.cli.workers import verdicts
+    from coalg.laws.discovery import python_files
 
-    with redirect_stdout(sys.stderr):
-        law = laws_in(path)[index]
-        verdict = law.check(seed=seed, examples=examples)
-    return {"file": path and str(path), **verdict.to_dict(), "domains": law.domains()}
+    with closing(verdicts(python_files(paths) if paths else [None], keyword, jobs, options)) as rows:
+        for row in rows:
+            yield row | {"ok": False} if strict and row["status"] == "tested" else row
 
 
-def check_laws(
-    paths: list[Path], keyword: str = "", seed: int = 0, examples: int = 100, jobs: int = 1
-) -> list[Row]:
-    from joblib import Parallel, delayed
+def _gathered(rows: Iterable[Row]) -> list[Row]:
     from rich.console import Console
     from rich.progress import track
 
-    from coalg.laws.discovery import laws_in, python_files
-    from coalg.laws.verdict import Verdict
-
-    rows: list[Row] = []
-    tasks = []
-    for path in python_files(paths) if paths else [None]:
-        try:
-            with redirect_stdout(sys.stderr):
-                found = laws_in(path)
-        except (Exception, SystemExit) as error:
-            reason = f"the file does not load: {type(error).__name__}: {error}"
-            rows.append(
-                {"file": str(path), **Verdict(Path(str(path)).name, "error", reason=reason).to_dict()}
-            )
-        else:
-            tasks += [(path, i) for i, law in enumerate(found) if keyword.lower() in law.name.lower()]
-    results = Parallel(min(jobs, max(len(tasks), 1)), return_as="generator", batch_size=1)(
-        delayed(_check)(path, i, seed, examples) for path, i in tasks
-    )
     screen = Console(stderr=True)
-    return rows + list(
-        track(results, "Checking", len(tasks), console=screen, transient=True, disable=not screen.is_terminal)
-    )
+    return list(track(rows, "Checking", console=screen, transient=True, disable=not screen.is_terminal))
+
+
+def check_laws(paths: list[Path], **options: int) -> list[Row]:
+    """The verdicts of `check(**options)` as plain data: on the laws in these paths, or on the catalogue."""
+    with closing(_rows(paths, "", 1, False, **options)) as rows:
+        return _gathered(rows)
 
 
 def summary(rows: list[Row]) -> str:
@@ -64,24 +49,36 @@ def summary(rows: list[Row]) -> str:
     return ", ".join(f"{counts[kind]} {kind}" for kind in ("proved", "tested", "errata refuted", "failed"))
 
 
-def _print_table(rows: list[Row]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
+def _shown(text: str) -> str:
+    """Text that standard output can hold, since no name should keep a verdict from being printed."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
 
-    table = Table("law", "verdict", "scope", box=None, pad_edge=False)
-    table.columns[0].overflow = "fold"
+
+def _print_row(row: Row) -> None:
+    colour = _COLOURS[row["status"]] if row["ok"] else "red"
+    verdict = typer.style(f"{row['status']:7}", fg=colour, bold=not row["ok"] or None)
+    scope = ("erratum" if row["ok"] else "erratum, NOT refuted") if row["erratum"] else row["scope"] or ""
+    typer.echo(f"{_shown(row['name']):{_NAME_WIDTH}}  {verdict}  {scope}".rstrip())
+    if row["detail"]:
+        typer.echo("  " + _shown(row["detail"]))
+    if row["where"] and not row["ok"]:
+        for side in ("left", "right"):
+            typer.echo(f"  {side + ':':6} {_shown(row[side][:500])}")
+
+
+def _printed(coming: Iterable[Row]) -> list[Row]:
+    """Print each verdict as it comes, and at the end name those that failed."""
+    rows: list[Row] = []
+    for row in coming:
+        if not rows:
+            typer.echo(f"{'law':{_NAME_WIDTH}}  verdict  scope")
+        _print_row(row)
+        rows.append(row)
     for row in rows:
-        verdict = Text(row["status"], style=_COLOURS[row["status"]] if row["ok"] else "bold red")
-        scope = ("erratum" if row["ok"] else "erratum, NOT refuted") if row["erratum"] else row["scope"] or ""
-        table.add_row(Text(printable(row["name"])), verdict, scope)
-    Console().print(table)
-    for row in sorted(rows, key=lambda row: not row["ok"]):
-        if row["detail"]:
-            print(printable(f"{row['name']}: {row['status']}"), printable(row["detail"]), sep="\n  ")
-        if row["where"] and not row["ok"]:
-            print(*(printable(f"  {side + ':':6} {row[side][:500]}") for side in ("left", "right")), sep="\n")
-    print(summary(rows))
+        if not row["ok"]:
+            typer.echo(_shown(f"failed: {row['name']}" + (f", in {row['file']}" if row["file"] else "")))
+    return rows
 
 
 def verify(
@@ -91,11 +88,15 @@ def verify(
     keyword: Annotated[str, typer.Option("-k", help="Only laws with this in their name.")] = "",
     seed: Annotated[int, typer.Option(min=0, help="Seed of the random inputs.")] = 0,
     examples: Annotated[int, typer.Option(min=1, max=1_000_000, help="Inputs to test for each law.")] = 100,
+    budget: Annotated[int | None, typer.Option(min=0, help="Work allowed for each proof.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail a law that is only tested.")] = False,
     jobs: Annotated[int, typer.Option("--jobs", "-j", min=1, max=256, help="Processes to use.")] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdicts as JSON.")] = False,
 ) -> None:
     """Check laws. The status is 1 for a refuted law, an erratum not refuted, an error, or no law at all."""
-    rows = check_laws(paths or [], keyword, seed, examples, jobs)
+    options = {"seed": seed, "examples": examples} | ({} if budget is None else {"budget": budget})
+    with closing(_rows(paths or [], keyword, jobs, strict, **options)) as coming:
+        rows = _gathered(coming) if as_json else _printed(coming)
     if not rows:
         print("coalg: found no law" + (f" with {keyword!r} in its name" if keyword else ""), file=sys.stderr)
         raise typer.Exit(1)
@@ -104,5 +105,5 @@ def verify(
 
         print(json.dumps(rows, indent=1))
     else:
-        _print_table(rows)
+        print(summary(rows))
     raise typer.Exit(0 if all(row["ok"] for row in rows) else 1)

@@ -22,6 +22,8 @@ class Law:
     def __init__(self, body: Callable[..., Any], ranges: dict[str, Any], *, erratum: bool = False) -> None:
         self.body, self.is_erratum = function(body, "a law's body"), erratum
         self.name: str = getattr(body, "__name__", "law")
+        # pytest puts a mark only on what has a `__name__`, and not on a "<lambda>".
+        self.__name__ = self.name.strip("<>")
         self.argument = inspect.getdoc(body) or ""
         self.source = self.statement = ""
         self.correction: Law | None = None
@@ -40,7 +42,14 @@ class Law:
         except TypeError as error:
             raise InvalidTypeError(f"each argument of {self.name} needs one domain: {error}") from None
         # Kept with its module, so that a law is found even if its name is reused or it is made in a loop.
-        getattr(body, "__globals__", {}).setdefault("__laws__", []).append(self)
+        home = getattr(body, "__globals__", {})
+        home.setdefault("__laws__", []).append(self)
+        # A body may come from a factory or a decorator in another module than the one that states the law.
+        frame = inspect.currentframe()
+        while frame and frame.f_code.co_name != "<module>":
+            frame = frame.f_back
+        if frame and frame.f_globals is not home:
+            frame.f_globals.setdefault("__laws__", []).append(self)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.body(*arguments, **named)

@@ -1,4 +1,10 @@
 import json
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -69,3 +75,152 @@ def test_the_demo(tmp_path, capsys):
     assert "1/60" in out
     assert "11 errata refuted, 0 failed" in out
     assert (tmp_path / "new" / "spindles.png").read_bytes().startswith(b"\x89PNG")
+
+
+def write(folder, files):
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(source, encoding="utf-8")
+
+
+@pytest.fixture
+def statuses(tmp_path, capsys, monkeypatch):
+    """The command's status on these files, and each law's name with its verdict."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(files, *words):
+        write(tmp_path, files)
+        status = main(["verify", "--json", "--examples", "3", *words])
+        return status, [(row["name"], row["status"]) for row in json.loads(capsys.readouterr().out)]
+
+    return run
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_each_file_gets_its_own_neighbours(statuses, jobs, tmp_path, monkeypatch):
+    early = "import helper\n@law()\ndef early():\n    return Equal(helper.N, 1)\n"
+    late = "@law()\ndef late():\n    import other\n    return Equal(other.N, 1)\n"
+    files = {f"{folder}/laws.py": HEAD + early + late for folder in "ab"}
+    files |= {f"{f}/{name}.py": f"N = {n}" for n, f in enumerate("ab", 1) for name in ("helper", "other")}
+    monkeypatch.syspath_prepend(tmp_path / "a")
+    assert statuses(files, "a", "b", "-j", jobs) == (
+        1,
+        [("early", "proved"), ("late", "proved"), ("early", "refuted"), ("late", "refuted")],
+    )
+
+
+@pytest.mark.parametrize("jobs", "12")
+def test_a_law_that_ends_its_process_is_an_error_and_the_rest_are_checked(statuses, jobs):
+    ends = ["sys.exit()", "os._exit(0)", "os.kill(os.getpid(), signal.SIGTERM)", "raise GeneratorExit"]
+    laws = "".join(f"@law()\ndef ends():\n    {end}\n{TRUE}" for end in ends)
+    found = statuses({"laws.py": HEAD + "import os, signal, sys\n" + laws}, "laws.py", "-j", jobs)
+    assert found == (1, [("ends", "error"), ("twice", "proved")] * 4)
+
+
+def test_a_file_that_ends_its_process_is_an_error(statuses):
+    files = {"a.py": HEAD + TRUE + "import os\nos._exit(0)", "b.py": HEAD + TRUE}
+    assert statuses(files, ".") == (1, [("a.py", "error"), ("twice", "proved")])
+
+
+def test_a_file_that_makes_other_laws_each_time_is_an_error(statuses):
+    source = "import os\n@law()\ndef ends():\n    os.mkdir('seen')\n    os._exit(0)\n"
+    source += "if os.path.exists('seen'):\n    law()(lambda: Equal(1, 1))\n" + FALSE
+    assert statuses({"a.py": HEAD + source}, ".") == (1, [("ends", "error"), ("twice", "error")])
+
+
+def test_workers_agree_on_the_order_of_a_set(statuses, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    # Each law ends its worker, so that each is looked up by another process.
+    source = """import os
+def state(x):
+    law()(lambda: (os.mkdir(x), os._exit(0)))
+for x in set("abcdef"):
+    state(x)
+"""
+    statuses({"laws.py": HEAD + source}, ".")
+    assert all(Path(x).is_dir() for x in "abcdef")
+
+
+WRONG = "def wrong():\n    return {}Equal(1, 2)\n"
+SPELLINGS = [
+    "from coalg import laws\n@laws.law()\n" + WRONG.format("laws."),
+    "from coalg import (\n    Dist,\n    laws as L,\n)\n" + WRONG.format("L.") + "L.law()(wrong)",
+    "import coalg . laws as L\n" + WRONG.format("L.") + "L.law()(wrong)",
+    "import importlib\nL = importlib.import_module('.laws', 'coalg')\n"
+    + WRONG.format("L.")
+    + "L.law()(wrong)",
+    "from second import *\n" + WRONG.format("") + "law()(wrong)",
+    "import first\nfirst.state(2)",
+    "from first import *\n@law()\n@wrapped\n" + WRONG.format(""),
+]
+FIRST = """from functools import wraps
+from coalg.laws import *
+def state(n):
+    @law()
+    def wrong():
+        return Equal(1, n)
+def wrapped(f):
+    return wraps(f)(lambda: f())
+"""
+
+
+def test_a_folder_yields_its_laws_however_they_are_spelt_and_no_script_is_run(statuses):
+    files = {f"file{i}.py": source for i, source in enumerate(SPELLINGS)}
+    files |= {"first.py": FIRST, "second.py": "from first import *"}
+    files |= {"package/__init__.py": "", "package/common.py": HEAD}
+    files["package/inner.py"] = "from .common import *\n@law()\n" + WRONG.format("")
+    files["script.py"] = "from coalg import *\n# laws of chance\nlaw = open('ran', 'w')"
+    files[".hidden/laws.py"] = HEAD + TRUE
+    assert statuses(files, ".", "-j", "2") == (1, [("wrong", "refuted")] * (len(SPELLINGS) + 1))
+    assert not Path("ran").exists()
+
+
+def test_law_may_come_from_outside_the_folder(statuses, tmp_path, monkeypatch):
+    files = {"library/prelude.py": HEAD, "mine/a.py": "from prelude import *\n@law()\n" + WRONG.format("")}
+    files["mine/b.py"] = "from prelude import Equal, law as rule\n@rule()\n" + WRONG.format("")
+    files["mine/c.py"] = "from coalg import laws\ndef ("
+    monkeypatch.syspath_prepend(tmp_path / "library")
+    assert statuses(files, "mine") == (1, [("wrong", "refuted"), ("wrong", "refuted"), ("c.py", "error")])
+
+
+def test_strict_fails_a_law_that_the_budget_leaves_tested(verify):
+    source = "@law(r=tuples(probabilities(), 5))\ndef square(r):\n"
+    source += "    return Equal(sum(r) ** 8, sum(r) ** 4 * sum(r) ** 4)\n"
+    source += FALSE.replace("@law", "@erratum")
+    found = [verify(source, *words.split()) for words in ("--strict", "--budget 1", "--budget 1 --strict")]
+    assert [(status, out.splitlines()[-1]) for status, out in found] == [
+        (0, "1 proved, 0 tested, 1 errata refuted, 0 failed"),
+        (0, "0 proved, 1 tested, 1 errata refuted, 0 failed"),
+        (1, "0 proved, 0 tested, 1 errata refuted, 1 failed"),
+    ]
+
+
+def command(*words, **options):
+    return subprocess.Popen(
+        [sys.executable, "-m", "coalg", "verify", *words], stdout=subprocess.PIPE, **options
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a named pipe and SIGINT")
+def test_a_verdict_is_printed_while_the_next_law_runs_and_ctrl_c_ends_that(tmp_path):
+    os.mkfifo(tmp_path / "gate")
+    waits = "@law()\ndef waits():\n    return Equal(open('gate').read(), '')\n"
+    write(tmp_path, {"laws.py": HEAD + TRUE + waits})
+    # A job in the background starts with Ctrl-C ignored.
+    heeds = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with command(".", cwd=tmp_path, preexec_fn=heeds) as run, open(tmp_path / "gate", "wb", 0) as gate:
+        assert [run.stdout.readline().split()[:2] for _ in "12"] == [
+            [b"law", b"verdict"],
+            [b"twice", b"proved"],
+        ]
+        run.send_signal(signal.SIGINT)
+        assert run.wait() == 130
+        with pytest.raises(BrokenPipeError):
+            gate.write(b"to no worker")
+
+
+def test_the_output_holds_only_verdicts_in_any_encoding(tmp_path):
+    write(tmp_path, {"laws.py": HEAD + "import os\nos.write(1, b'noise')\n" + TRUE.replace("twice", "θ")})
+    with command(str(tmp_path), env=os.environ | {"PYTHONIOENCODING": "latin-1"}) as run:
+        lines = run.stdout.read().splitlines()
+    assert (run.returncode, [line.split()[0] for line in lines]) == (0, [b"law", rb"\u03b8", b"1"])
