@@ -44,9 +44,6 @@ def bessel_path(
     times, random = time_grid(duration, steps), generator(rng)
     if d <= 0:
         return _bridge(random, 4 - d, z, times, lifetimes_from(np.array([z]), d, random)[0])
-    # At these dimensions a step draws a Poisson count of mean Z / 2h, which must fit in a machine integer.
-    if d <= 1 and z > 1e15 * times[1]:
-        raise InvalidValueError(f"start must be at most 1e15 times the step {times[1]:g}, not {brief(start)}")
     return _bridge(random, d, z, times, np.inf)
 
 

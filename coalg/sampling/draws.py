@@ -20,6 +20,7 @@ from coalg.models.stick_prior import StickPrior
 from coalg.models.sticks import stick_break
 from coalg.models.urn import PolyaUrn
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, positive, real
+from coalg.sampling.variates import beta, beta_breaks, dirichlet, poisson
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.stream import Stream
 
@@ -96,30 +97,35 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
 
 def _poisson(mean: object, size: int, random: np.random.Generator) -> list[int]:
     count(math.ceil(rate := real(mean, "the Poisson mean")), "the Poisson mean")
-    return _listed(partial(random.poisson, rate), size)
+    return _listed(partial(poisson, random, rate), size)
+
+
+def _shapes(a: object, b: object) -> tuple[float, float]:
+    return positive(a, "Beta's a"), positive(b, "Beta's b")
 
 
 def _beta(a: object, b: object, size: int, random: np.random.Generator) -> Floats:
-    return random.beta(positive(a, "Beta's a"), positive(b, "Beta's b"), size)
+    return beta(random, *_shapes(a, b), size)
 
 
 def _dirichlet(parameters: Any, size: int, random: np.random.Generator) -> Floats:
     check_events("this sample", size * len(parameters))
-    return random.dirichlet([positive(a, f"the weight of {brief(x)}") for x, a in parameters.items()], size)
+    shapes = [positive(a, f"the weight of {brief(x)}") for x, a in parameters.items()]
+    return dirichlet(random, np.array(shapes), size)
 
 
 def _random_break(prior: StickPrior, seed: int, i: int) -> Fraction:
     """Break i depends on the seed and i alone, so an interrupted read changes nothing."""
-    (share,) = _beta(prior.a[i], prior.b[i], 1, np.random.default_rng([seed, i]))
-    # Rounding to exactly 0 or 1 would leave the open interval on which a Beta law lives.
-    return Fraction(min(max(share, math.ulp(0)), math.nextafter(1, 0)))
+    (share,), (rest,) = beta_breaks(np.random.default_rng([seed, i]), *_shapes(prior.a[i], prior.b[i]), 1)
+    # Near 1 the digits are in the rest. An underflow to 0 would leave the open interval of a Beta law.
+    return Fraction(max(share, math.ulp(0))) if rest > 2**-10 else 1 - Fraction(max(rest, math.ulp(0)))
 
 
 def _sticks(prior: StickPrior, size: int, random: np.random.Generator) -> list[InfiniteDist]:
     # A lazy stick is a dozen objects before any of it is read.
     check_events("this sample", 500 * size)
     # Read now, so that a prior with symbols is refused here and not at the first use of a draw.
-    _beta(prior.a[0], prior.b[0], 0, random)
+    _shapes(prior.a[0], prior.b[0])
     seeds = random.integers(2**63, size=size).tolist()
     return [stick_break(Stream(partial(_random_break, prior, seed))) for seed in seeds]
 
@@ -184,8 +190,9 @@ def stick_weights(prior: StickPrior, pieces: int, size: int | None = None, *, rn
     check_events("these weights", (k + 3) * n)
     weights, left = np.empty((n, k)), np.ones(n)
     for i in range(k):
-        weights[:, i] = left * _beta(prior.a[i], prior.b[i], n, random)
-        left -= weights[:, i]
+        shares, rests = beta_breaks(random, *_shapes(prior.a[i], prior.b[i]), n)
+        weights[:, i] = left * shares
+        left *= rests
     return weights[0] if size is None else weights
 
 

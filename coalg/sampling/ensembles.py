@@ -42,6 +42,7 @@ def replicate(
     True
     """
     from joblib import Parallel, delayed
+    from joblib.parallel import get_active_backend
     from rich.console import Console
     from rich.progress import track
 
@@ -53,10 +54,12 @@ def replicate(
     entropy = generator(rng).integers(2**32, size=4).tolist()
     size = 1 + n // 1000
     batches = [range(first, min(first + size, n)) for first in range(0, n, size)]
-    finished = Parallel(workers, return_as="generator")(
+    # The multiprocessing backend gives nothing until it has everything, so it has no progress to show.
+    gradual = get_active_backend()[0].supports_return_generator
+    finished = Parallel(workers, return_as="generator" if gradual else "list")(
         delayed(_run)(experiment, entropy, batch, current_limits()) for batch in batches
     )
     console = Console(stderr=True)
-    if progress and console.is_terminal:
+    if progress and gradual and console.is_terminal:
         finished = track(finished, "Replicating", total=len(batches), console=console, transient=True)
     return [result for batch in finished for result in batch]

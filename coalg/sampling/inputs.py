@@ -18,6 +18,10 @@ T = TypeVar("T")
 _SMALLEST, _LARGEST = 1e-100, 1e100
 _LARGEST_COUNT = 2**53
 
+LARGE = 2**30
+"""NumPy's Poisson and binomial samplers accept a candidate by a difference of terms of the size of the mean
+or of the trials. Up to this size its rounding is below 10^-5; at 10^15 it is above 1."""
+
 
 def generator(rng: Seed) -> np.random.Generator:
     """The NumPy generator that `rng` is or seeds; `None` takes fresh entropy from the system."""
@@ -56,7 +60,7 @@ def positive(value: object, name: str) -> float:
 
 
 def count(value: object, name: str, least: int = 0) -> int:
-    """A whole number that a float holds exactly, which NumPy's binomial sampler needs."""
+    """A whole number that a float holds exactly."""
     number = whole(value, name, least)
     if number > _LARGEST_COUNT:
         raise InvalidValueError(f"{name} must be at most 2^53 in a simulation, not {brief(number)}")

@@ -2,58 +2,64 @@
 
 Compiled code does not see Ctrl-C, so each loop does a bounded amount of work and returns its state
 for the caller to resume. Where a loop pauses does not change what it draws.
+
+A restaurant comes with `founder` = 1 - alpha and `second` = theta + alpha, the weights of the two choices
+of its second customer. Either can be too small to be worked out from the floats alpha and theta.
 """
 
-import signal
-import threading
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.random import Generator
 
-from coalg.sampling.inputs import Floats, Ints
-
-F = TypeVar("F", bound=Callable[..., Any])
+from coalg.sampling.compiling import njit, uninterrupted
+from coalg.sampling.inputs import LARGE, Floats, Ints
 
 BURST = 1 << 20
 """About how many events a loop runs before it returns to Python."""
 
 
-def njit(function: F) -> F:
-    """Compile a function, keeping its machine code on disk and its signature for type checkers."""
-    return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+@njit
+def _binomial(rng: Generator, trials: int, p: float) -> int:
+    """How many of so many uniform points lie below p. NumPy's sampler is left a number that it can take.
 
-
-def uninterrupted(kernel: F) -> F:
-    """Hold Ctrl-C back until the kernel returns.
-
-    Numba runs Python code to unpack a generator, and crashes the process if that code is interrupted.
+    Point i from the left is at Beta(i, trials + 1 - i), and the points on each side of it are uniform there.
     """
+    count, sign = 0, 1
+    while trials > LARGE:
+        if p > 0.5:
+            count, sign, p = count + sign * trials, -sign, 1 - p
+        i = int(trials * p) + 1
+        x = rng.beta(float(i), float(trials + 1 - i))
+        if x < p:
+            count, trials, p = count + sign * i, trials - i, (p - x) / (1 - x)
+        else:
+            trials, p = i - 1, p / x
+    return count + sign * rng.binomial(trials, p)
 
-    @wraps(kernel, updated=())
-    def call(*arguments: Any) -> Any:
-        # Python handles signals in its main thread only.
-        if threading.current_thread() is not threading.main_thread():
-            return kernel(*arguments)
-        held: list[int] = []
-        usual = signal.signal(signal.SIGINT, lambda number, _: held.append(number))
-        try:
-            return kernel(*arguments)
-        finally:
-            signal.signal(signal.SIGINT, usual)
-            if held:
-                signal.raise_signal(signal.SIGINT)
 
-    return cast(F, call)
+@uninterrupted
+@njit
+def share_out(rng: Generator, trials: int, chances: Floats, order: Ints, counts: Ints) -> None:
+    """Fill in a multinomial draw. `order` has the likeliest outcome first, which takes what is left."""
+    totals = np.cumsum(chances[order])
+    for i in range(len(order) - 1, 0, -1):
+        counts[order[i]] = _binomial(rng, trials, chances[order[i]] / totals[i])
+        trials -= counts[order[i]]
+    counts[order[0]] = trials
 
 
 @uninterrupted
 @njit
 def seat(
-    rng: Generator, alpha: float, theta: float, most: int, seats: Ints, joined: Ints, first: int, tables: int
+    rng: Generator,
+    founder: float,
+    second: float,
+    most: int,
+    seats: Ints,
+    joined: Ints,
+    first: int,
+    tables: int,
 ) -> int:
     """Seat the customers from `first` on, and return the number of tables.
 
@@ -62,11 +68,11 @@ def seat(
     last, opened = min(first + BURST, len(seats)), tables
     for n in range(first, last):
         joiners = n - tables
-        u = rng.random() * (n + theta)
+        u = rng.random() * (n - 1 + founder + second)
         if u < joiners and tables > 0:
             seats[n] = ~int(u)
-        elif tables > 0 and (u - joiners < tables * (1 - alpha) or tables == most):
-            seats[n] = min(int((u - joiners) / (1 - alpha)), tables - 1)
+        elif tables > 0 and (u - joiners < tables * founder or tables == most):
+            seats[n] = min(int((u - joiners) / founder), tables - 1)
         else:
             seats[n] = tables
             tables += 1
@@ -82,18 +88,28 @@ def seat(
 @uninterrupted
 @njit
 def break_tables(
-    rng: Generator, alpha: float, theta: float, most: int, sizes: Ints, before: int, waiting: int
+    rng: Generator,
+    alpha: float,
+    founder: float,
+    second: float,
+    most: int,
+    sizes: Ints,
+    before: int,
+    waiting: int,
 ) -> tuple[int, int]:
     """Fill `sizes` with the tables after the first `before`; return how many, and who still waits."""
     for i in range(len(sizes)):
         j = before + i + 1
-        a, b = 1 - alpha, theta + j * alpha
-        share = 1.0
+        a, b = founder, second + (j - 1) * alpha
+        odds = 0.0
         if j != most:
-            # Beta(a, b) from Gamma(a) = Gamma(a + 1) U^(1/a), which cannot underflow to 0/0.
+            # The odds against Beta(a, b), by Gamma(a) = Gamma(a + 1) U^(1/a), cannot underflow to 0/0.
             odds = rng.standard_gamma(b + 1) / rng.standard_gamma(a + 1)
-            share = 1 / (1 + odds * np.exp(rng.standard_exponential() / a - rng.standard_exponential() / b))
-        sizes[i] = 1 + rng.binomial(waiting - 1, share)
+            odds *= np.exp(rng.standard_exponential() / a - rng.standard_exponential() / b)
+        if odds >= 1:
+            sizes[i] = 1 + _binomial(rng, waiting - 1, 1 / (1 + odds))
+        else:
+            sizes[i] = waiting - _binomial(rng, waiting - 1, odds / (1 + odds))
         waiting -= sizes[i]
         if waiting == 0:
             return i + 1, 0
@@ -132,6 +148,8 @@ def reseat(
     rng: Generator,
     alpha: float,
     theta: float,
+    founder: float,
+    second: float,
     most: int,
     ordered: bool,
     seats: Ints,
@@ -162,7 +180,8 @@ def reseat(
                 if passed:
                     order[i] = order[i + 1]
             order[tables] = slot
-        if tables == 0 or (tables != most and rng.random() * (n - 1 + theta) < theta + tables * alpha):
+        opening = second + (tables - 1) * alpha
+        if tables == 0 or (tables != most and rng.random() * (n - 2 + founder + second) < opening):
             slot = order[tables]
             gap = _gap(rng, alpha, theta, tables) if ordered else tables
             for i in range(tables, gap, -1):
@@ -178,7 +197,7 @@ def reseat(
             while True:
                 other = int(rng.random() * (n - 1))
                 slot = seats[other + (other >= customer)]
-                if rng.random() * sizes[slot] >= alpha:
+                if rng.random() * sizes[slot] >= alpha or n == 2:
                     break
         seats[customer] = slot
         sizes[slot] += 1
@@ -323,7 +342,12 @@ def bessel_steps(
             sizes[i] = sizes[i - 1]
         else:
             u = 1.0 if end == np.inf else (end - levels[i]) / (end - levels[i - 1])
-            sizes[i] = h * u * rng.noncentral_chisquare(dimension, sizes[i - 1] * u / h)
+            freedom, centre = dimension, sizes[i - 1] * u / h
+            if freedom <= 1 and centre > LARGE:
+                # NumPy would add 2 to the freedom for each arrival up to the time centre / 2, by a Poisson
+                # count. With the first arrival drawn here, it goes by a normal variable.
+                freedom, centre = freedom + 2, centre - 2 * rng.standard_exponential()
+            sizes[i] = h * u * rng.noncentral_chisquare(freedom, centre)
 
 
 @uninterrupted
@@ -338,7 +362,7 @@ def halve_and_double(
     z, waiting = state
     for i in range(len(sizes)):
         if z > 0:
-            z = max(0, 2 * rng.binomial(z, 0.5) - (rng.random() < emigration))
+            z = max(0, 2 * _binomial(rng, z, 0.5) - (rng.random() < emigration))
         elif waiting > 0:
             z = population
             waiting -= 1

@@ -18,6 +18,7 @@ from coalg.models.branching import GaltonWatson
 from coalg.sampling.draws import float_table
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, real
 from coalg.sampling.restaurants import recorded_steps
+from coalg.sampling.variates import multinomial
 
 X = TypeVar("X")
 
@@ -133,7 +134,7 @@ def wright_fisher_path(
             # NumPy gives any rounding error to the last type, which must not bring a lost one back.
             possible = np.flatnonzero(chances)
             now[:] = 0
-            now[possible] = random.multinomial(size, chances[possible] / chances.sum())
+            now[possible] = multinomial(random, size, chances[possible] / chances.sum())
 
     return _census(types, now, steps, every, run)
 
@@ -152,7 +153,7 @@ def galton_watson_path(model: GaltonWatson, generations: int, *, start: int = 1,
     sizes, cuts = np.zeros(n + 1, np.int64), np.cumsum(odds)[:-1].tolist()
     sizes[0] = z
     for generation in range(1, n + 1):
-        parents = random.multinomial(z, chances).tolist()
+        parents = multinomial(random, z, chances).tolist()
         children = sum(litter * k for litter, k in zip(litters, parents, strict=True))
         z = children - leavers[bisect(cuts, random.random())]
         if z <= 0:

@@ -12,11 +12,16 @@ from coalg.exact.limits import check_events
 from coalg.models.ordered_restaurant import OrderedCRP
 from coalg.models.restaurant import CRP
 from coalg.sampling.inputs import Floats, Ints, Seed, count, counts, generator, instance, real
+from coalg.sampling.variates import beta_breaks
 
 
 class _Rule(NamedTuple):
     alpha: float
     theta: float
+    founder: float
+    """1 - alpha, rounded only after the subtraction."""
+    second: float
+    """theta + alpha, likewise."""
     most: int
     """The most tables there can be, or -1 for no bound. Floats would not say exactly."""
 
@@ -24,12 +29,13 @@ class _Rule(NamedTuple):
 def _rule(model: CRP | OrderedCRP) -> _Rule:
     instance(model, "the restaurant", CRP, OrderedCRP)
     alpha, theta = rational(model.alpha, "alpha"), rational(model.theta, "theta")
-    rule = _Rule(
-        real(alpha, "alpha"), real(theta, "theta"), min(int(-theta / alpha), 2**62) if alpha < 0 else -1
+    return _Rule(
+        real(alpha, "alpha"),
+        real(theta, "theta"),
+        real(1 - alpha, "1 - alpha"),
+        real(theta + alpha, "theta + alpha"),
+        min(int(-theta / alpha), 2**62) if alpha < 0 else -1,
     )
-    if rule.alpha == 1 or (rule.most != 1 and rule.theta + rule.alpha <= 0):
-        raise InvalidValueError("alpha is too close to 1, or theta to -alpha, for a float to tell them apart")
-    return rule
 
 
 def _index_type(n: int) -> type[np.int32] | type[np.int64]:
@@ -62,7 +68,7 @@ def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Int
 
     seats, joined, tables = np.empty(n, _index_type(n)), np.empty(n, _index_type(n)), 0
     for first in range(0, n, BURST):
-        tables = seat(random, *rule, seats, joined, first, tables)
+        tables = seat(random, rule.founder, rule.second, rule.most, seats, joined, first, tables)
     del joined
     if isinstance(model, OrderedCRP):
         order = _left_to_right(rule, tables, random)
@@ -75,9 +81,9 @@ def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Int
 
 def _typical_tables(rule: _Rule, n: int) -> float:
     """Close to the mean number of tables: the solution of dk/dn = (theta + k alpha) / (theta + n)."""
-    growth = math.log1p(max(n - 1, 0) / (1 + rule.theta))
+    growth = math.log1p(max(n - 1, 0) / (rule.founder + rule.second))
     spread = math.expm1(rule.alpha * growth) / rule.alpha if rule.alpha else growth
-    return 1 + (rule.theta + rule.alpha) * spread
+    return 1 + rule.second * spread
 
 
 def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
@@ -96,7 +102,9 @@ def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) ->
     parts, tables = [np.empty(0, np.int64)], 0
     while waiting:
         part = np.empty(min(waiting, BURST, 256 + tables), np.int64)
-        filled, waiting = break_tables(random, *rule, part, tables, waiting)
+        filled, waiting = break_tables(
+            random, rule.alpha, rule.founder, rule.second, rule.most, part, tables, waiting
+        )
         parts.append(part[:filled])
         tables += filled
         check_events("these tables", 2 * tables)
@@ -112,32 +120,34 @@ def poisson_dirichlet(model: CRP | OrderedCRP, largest: int, *, rng: Seed = None
     >>> poisson_dirichlet(CRP(alpha=-1, theta=1), 3).tolist()
     [1.0, 0.0, 0.0]
     """
-    (alpha, theta, most), k, random = _rule(model), count(largest, "largest", 1), generator(rng)
+    alpha, theta, founder, second, most = _rule(model)
+    k, random = count(largest, "largest", 1), generator(rng)
     what = "these proportions"
     check_events(what, 4 * max(k, min(theta, most) if most > 0 else theta))
     best, left, broken = np.zeros(k), 1.0, 0
-    while left > best[0] and not _none_larger(alpha, theta + broken * alpha, best[0] / left):
+    while left > best[0] and not _none_larger(founder, founder + second + broken * alpha, best[0] / left):
         j = np.arange(broken + 1, broken + max(k, min(64 + broken, 2**20)) + 1)
         j = j[j < most] if most > 0 else j
         broken += len(j)
         check_events(what, 4 * broken)
-        shares = random.beta(1 - alpha, theta + j * alpha)
+        shares, rests = beta_breaks(random, founder, second + (j - 1) * alpha, len(j))
         if broken + 1 == most:
-            shares = np.append(shares, 1.0)
-        remainders = left * np.append(1.0, np.cumprod(1 - shares))
+            shares, rests = np.append(shares, 1.0), np.append(rests, 0.0)
+        remainders = left * np.append(1.0, np.cumprod(rests))
         best, left = np.partition(np.append(best, shares * remainders[:-1]), -k)[-k:], remainders[-1]
     return np.sort(best)[::-1]
 
 
-def _none_larger(alpha: float, theta: float, share: float) -> bool:
+def _none_larger(founder: float, total: float, share: float) -> bool:
     """Whether a Poisson-Dirichlet sequence is all but sure to have no term above `share`.
 
-    By Markov's inequality, with E sum x_i^q = (1 - alpha)_(q-1) / (1 + theta)_(q-1) at q = 100.
+    By Markov's inequality, with E sum x_i^q = (1 - alpha)_(q-1) / (1 + theta)_(q-1) at q = 100. Here
+    `founder` is 1 - alpha, and `total` is 1 + theta.
     """
     if share == 0:
         return False
-    i = np.arange(1, 100)
-    return bool(np.log((i - alpha) / (i + theta)).sum() - 100 * math.log(share) < math.log(1e-18))
+    i = np.arange(99)
+    return bool(np.log((founder + i) / (total + i)).sum() - 100 * math.log(share) < math.log(1e-18))
 
 
 class Reseating(NamedTuple):

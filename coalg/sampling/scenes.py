@@ -148,7 +148,7 @@ def continuum_scene(
     sizes[offsets[:-1][births == 0]] = masses
     fill_bridges(random, 4 + 2 * alpha, levels, sizes, offsets, ends)
     # The drift that compensates the jumps kept, when E exp(-s X(t)) = exp(t s^(1 + alpha)).
-    slope = (1 + alpha) / math.gamma(1 - alpha) / shortest**alpha
+    slope = (1 + alpha) / math.gamma(real(1 - model.alpha, "1 - alpha")) / shortest**alpha
     return Scene(levels, sizes, offsets, bottom=0.0, height=top, entry=entry, exit=0.0, slope=slope)
 
 

@@ -1,3 +1,5 @@
+import operator
+
 import joblib
 import numpy as np
 import pytest
@@ -33,6 +35,13 @@ def test_worker_processes_give_the_same_results_under_the_callers_limits():
     assert replicate(rolls, 9, rng=7, jobs=2) == replicate(rolls, 9, rng=7, jobs=1)
     with limits(events=10), pytest.raises(TooLargeError):
         replicate(rolls, 2, rng=7, jobs=2)
+
+
+@pytest.mark.parametrize("backend", ["loky", "multiprocessing", "threading", "sequential"])
+def test_each_backend_gives_the_same_results(backend):
+    with joblib.parallel_config(backend=backend, n_jobs=2):
+        draws = replicate(operator.methodcaller("random"), 9, rng=7)
+    assert draws == replicate(lambda rng: rng.random(), 9, rng=7)
 
 
 def test_a_dask_cluster_gives_the_same_results():

@@ -1,0 +1,66 @@
+"""Basic random variables, over the ranges where NumPy's own lose their law to rounding.
+
+Elsewhere they are NumPy's.
+"""
+
+import numpy as np
+from numpy.random import Generator
+
+from coalg.sampling.inputs import LARGE, Floats, Ints
+
+_SMALL_SHAPE = 0.1
+"""A Gamma draw of at least this shape underflows with a chance below 10^-30."""
+
+
+def poisson(random: Generator, mean: float, size: int) -> Ints:
+    """Poisson counts. Arrival k comes at a Gamma(k) time, and the count in the time left is Poisson again."""
+    if mean <= LARGE:
+        return random.poisson(mean, size)
+    counts, left = np.zeros(size, np.int64), np.full(size, mean)
+    while (left > LARGE).any():
+        # The chance that an arrival so far short of the mean is late is below 10^-300.
+        arrivals = np.floor(left - 40 * np.sqrt(left))
+        counts += arrivals.astype(np.int64)
+        left -= random.standard_gamma(arrivals)
+    return counts + random.poisson(left)
+
+
+def multinomial(random: Generator, trials: int, chances: Floats) -> Ints:
+    """How many of the trials have each outcome."""
+    if trials <= LARGE:
+        return random.multinomial(trials, chances)
+    from coalg.sampling.kernels import share_out
+
+    counts = np.empty(len(chances), np.int64)
+    share_out(random, trials, chances, np.argsort(-chances, kind="stable"), counts)
+    return counts
+
+
+def dirichlet(random: Generator, shapes: Floats, size: int) -> Floats:
+    """Rows of Gamma draws over their sum. A tiny entry has all its digits, whichever column it is in."""
+    form = size, shapes.shape[-1]
+    if (shapes >= _SMALL_SHAPE).all():
+        rows = random.standard_gamma(shapes, form)
+    else:
+        # Gamma(a) = Gamma(a + 1) U^(1/a). Over the largest such factor, a row cannot underflow to 0/0.
+        rows = -random.standard_exponential(form) / shapes
+        rows -= rows.max(axis=1, keepdims=True)
+        np.exp(rows, out=rows)
+        rows *= random.standard_gamma(shapes + 1, form)
+    rows /= rows.sum(axis=1, keepdims=True)
+    return rows
+
+
+def beta(random: Generator, a: float, b: float, size: int) -> Floats:
+    """Beta(a, b) draws."""
+    return random.beta(a, b, size) if min(a, b) >= _SMALL_SHAPE else beta_breaks(random, a, b, size)[0].copy()
+
+
+def beta_breaks(random: Generator, a: float, b: float | Floats, size: int) -> tuple[Floats, Floats]:
+    """Beta(a, b) draws x, and 1 - x, which no subtraction can give where x rounds to 1."""
+    if _SMALL_SHAPE <= a <= 1 <= np.min(b, initial=1):
+        # Here x is near 1 no more often than a uniform number is.
+        shares = random.beta(a, b, size)
+        return shares, 1 - shares
+    rows = dirichlet(random, np.stack(np.broadcast_arrays(a, b), axis=-1), size)
+    return rows[:, 0], rows[:, 1]
