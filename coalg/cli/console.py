@@ -2,8 +2,11 @@
 
 import ast
 import numbers
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Mapping
+from copy import copy
 from fractions import Fraction
+from functools import partial
 from importlib.util import find_spec
 from typing import Annotated, Any
 
@@ -66,29 +69,56 @@ class _Exact(ast.NodeTransformer):
         if not isinstance(node.value, float):
             return node
         typed = (ast.get_source_segment(self.source, node) or "").replace("_", "")
-        return ast.Call(ast.Name("__exact__", ast.Load()), [ast.Constant(typed)], [])
+        return _call("__exact__", ast.Constant(typed))
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         if not isinstance(node.op, ast.Div | ast.Pow):
             return node
-        name = "__divide__" if isinstance(node.op, ast.Div) else "__raise__"
-        return ast.Call(ast.Name(name, ast.Load()), [node.left, node.right], [])
+        return _call("__divide__" if isinstance(node.op, ast.Div) else "__raise__", node.left, node.right)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
+        """`a[i] /= b` becomes `a[i] = divide(a[i], b)`, with `a` and `i` worked out once, beforehand."""
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Div | ast.Pow):
+            return [node]
+        steps: list[ast.stmt] = []
+        for part in ("value", "slice"):
+            if part in node.target._fields:
+                steps.append(ast.Assign([ast.Name(f"__{part}__", ast.Store())], getattr(node.target, part)))
+                setattr(node.target, part, ast.Name(f"__{part}__", ast.Load()))
+        old = copy(node.target)
+        old.ctx = ast.Load()
+        name = "__divide_in_place__" if isinstance(node.op, ast.Div) else "__raise_in_place__"
+        return [*steps, ast.Assign([node.target], _call(name, old, node.value))]
 
 
-def _divide(a: Any, b: Any) -> Any:
-    return Rational(a, b) if isinstance(a, int) and isinstance(b, int) else a / b
+def _call(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
 
 
-def _raise(a: Any, b: Any) -> Any:
+def _divide(usual: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
+    return Rational(a, b) if isinstance(a, int) and isinstance(b, int) else usual(a, b)
+
+
+def _raise(usual: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
     if not (isinstance(a, int) and isinstance(b, int)):
-        return a**b
+        return usual(a, b)
     return int(Rational(a) ** b) if b >= 0 else Rational(a) ** b
+
+
+_OPERATIONS = {
+    "__exact__": Rational,
+    "__divide__": partial(_divide, operator.truediv),
+    "__divide_in_place__": partial(_divide, operator.itruediv),
+    "__raise__": partial(_raise, operator.pow),
+    "__raise_in_place__": partial(_raise, operator.ipow),
+}
 
 
 def run(source: str) -> Any:
     """The value of the last expression in some statements."""
-    namespace = _namespace() | {"__exact__": Rational, "__divide__": _divide, "__raise__": _raise}
+    namespace = _namespace() | _OPERATIONS
     tree = ast.fix_missing_locations(_Exact(source.strip()).visit(ast.parse(source.strip(), "<eval>")))
     if not tree.body or not isinstance(last := tree.body.pop(), ast.Expr):
         raise InvalidValueError("eval needs an expression, such as 'binomial(3)(1/3)'")

@@ -33,5 +33,11 @@ def main(arguments: list[str] | None = None) -> int:
         message = error.format_message()
     except (CoalgError, OSError) as error:
         message = str(error)
+    except UnicodeEncodeError as error:
+        # Escapes would not do: ket text with them reads back as another value.
+        missing = error.object[error.start]
+        message = (
+            f"the output's encoding, {sys.stdout.encoding}, has no {missing!a}; set PYTHONIOENCODING=utf-8"
+        )
     print("coalg: " + printable(" ".join(message.split())), file=sys.stderr)
     return 2

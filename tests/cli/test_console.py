@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -74,6 +75,9 @@ def test_json(arguments, data, capsys):
         (["eval"], "Missing argument"),
         (["frobnicate"], "No such command"),
         (["verify", "--jobs", "0"], "--jobs"),
+        (["verify", "--budget", "-1"], "--budget"),
+        (["eval", "x = 1; x /= 0; x"], "zero"),
+        (["eval", "x = 10; x **= 10**10; x"], "limit"),
         (["verify", "--seed", "x"], "--seed"),
         (["verify", "missing.py"], "no file"),
         (["verify", sys.executable], ".py files"),
@@ -84,6 +88,36 @@ def test_bad_input_is_one_line(arguments, words, capsys):
     assert main(arguments) == 2
     out, error = capsys.readouterr()
     assert (out, error.count("\n"), words in error) == ("", 1, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "printed"),
+    [
+        ("x = 1; x /= 3; x", "1/3"),
+        ("x = 3; x **= -2; x *= 0.1; x", "1/90"),
+        ("x = 2; x **= 3; [0] * x == [0] * 8", "True"),
+        ("d = {(0, 1): [2]}; d[0, 1][0] /= 6; d", "{(0, 1): [1/3]}"),
+        ("i = iter([1, 0]); a = [1, 1]; a[next(i)] /= 7; a, next(i)", "([1, 1/7], 0)"),
+        ("class A:\n  n = 2\n  n /= 6\n  m = 5\nrest = [A]; rest.pop().m **= -1; A.n, A.m", "(1/3, 1/5)"),
+        ("a = [1, 1]\ndef f():\n  a[1] /= 3\n  return 7\na[0] /= f(); a", "[1/7, 1/3]"),
+        ("x = 1\ndef f():\n  global x\n  x /= 3\nf(); x", "1/3"),
+        ("import numpy; a = b = numpy.ones(2); a /= 4; a[1:] **= 2; b.tolist()", "[0.25, 0.0625]"),
+    ],
+)
+def test_assignment_operators_are_exact_and_otherwise_pythons(source, printed, capsys):
+    assert main(["eval", source]) == 0
+    assert capsys.readouterr().out == printed + "\n"
+
+
+def test_a_pipe_that_cannot_hold_the_result_gets_none_of_it():
+    def run(*words):
+        command = [sys.executable, "-m", "coalg", "eval", "dirac(chr(952))", *words]
+        return subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+
+    refused = run()
+    assert (refused.returncode, refused.stdout, refused.stderr.count(b"\n")) == (2, b"", 1)
+    assert b"cp1252" in refused.stderr
+    assert json.loads(run("--json").stdout) == [{"outcome": "θ", "probability": "1"}]
 
 
 def test_version(capsys):
