@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 def rebuild(
     maker: str | Callable[..., Any], arguments: tuple[Any, ...] | None, named: Mapping[str, Any] | None = None
 ) -> Any:
-    """Call `maker`, which may be a name in `coalg`, such as "Dist.from_weights"; or with None, just find it."""
+    """Call `maker`, which may be a name in `coalg` such as "Dist.from_weights". With None, just find it."""
     found = attrgetter(maker)(sys.modules["coalg"]) if isinstance(maker, str) else maker
     return found if arguments is None else found(*arguments, **(named or {}))
 
 
 class Recipe(NamedTuple):
-    """The public call that makes a value. Values that hold the library's closures pickle and compare by it."""
+    """The public call that makes a value. One that holds a closure pickles and compares by it."""
 
     maker: str | Callable[..., Any]
     arguments: tuple[Any, ...] | None = None

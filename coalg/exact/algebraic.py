@@ -50,7 +50,7 @@ def roots(coefficients: list[Ring]) -> list[Any]:
     if degree == 2 or terms <= 12:
         polynomial = sympy.Poly([to_sympy((c, 1)) for c in reversed(coefficients)], sympy.Dummy("x"))
         if degree == 2:
-            a, b, c = polynomial.all_coeffs()
+            a, b, _ = polynomial.all_coeffs()
             root = sympy.sqrt(
                 to_sympy((coefficients[1] * coefficients[1] - 4 * coefficients[0] * coefficients[2], 1))
             )

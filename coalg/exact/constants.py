@@ -8,7 +8,8 @@ from typing import Any
 from coalg.exact.balls import Ball, ball, ball_sign, precision, rising_precisions
 from coalg.exact.errors import InvalidValueError, brief
 
-_FUNCTIONS = {"exp", "log", "gamma", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "zeta", "erf"}
+FUNCTIONS = {"exp", "log", "gamma", "sin", "cos", "tan", "sinh", "cosh", "tanh", "atan", "zeta", "erf"}
+"""The functions of SymPy that a constant may hold. Arb has each under the same name."""
 _MOST_BITS = 2**16
 
 
@@ -16,11 +17,12 @@ _MOST_BITS = 2**16
 def _roots(coefficients: tuple[int, ...], bits: int) -> list[Ball]:
     from flint import fmpz_poly
 
-    return [root for root, _ in fmpz_poly(list(coefficients)).complex_roots()]
+    found: Any = fmpz_poly(list(coefficients)).complex_roots()
+    return [root for root, _ in found]
 
 
 def _root(x: Any, bits: int) -> Ball:
-    """A `CRootOf`. SymPy numbers the real roots first, from the left; it is asked where a complex one lies."""
+    """A `CRootOf`. SymPy numbers the real roots first, from the left, and says where a complex one lies."""
     from flint import acb
 
     found = _roots(tuple(int(c) for c in reversed(x.poly.all_coeffs())), bits)
@@ -59,7 +61,7 @@ def complex_ball(x: Any, bits: int) -> Ball:
             return sum(map(of, y.args), acb(0)) if y.is_Add else reduce(mul, map(of, y.args))
         if y.is_Pow:
             return of(y.base) ** (y.exp.p if y.exp.is_Integer else of(y.exp))
-        if name in _FUNCTIONS and len(y.args) == 1:
+        if name in FUNCTIONS and len(y.args) == 1:
             return getattr(of(y.args[0]), name)()
         if name in ("Abs", "re", "im"):
             inner = of(y.args[0])

@@ -24,20 +24,21 @@ def refusing_long_floats() -> Iterator[None]:
         _refusing.reset(token)
 
 
-def _is_narrow(x: Any) -> bool:
+def is_narrow(x: Any) -> bool:
+    """Whether x is one of NumPy's floats that are shorter than Python's."""
     numpy = sys.modules.get("numpy")
     return bool(numpy and isinstance(x, numpy.float32 | numpy.float16))
 
 
 def spacing(x: Any) -> float:
     """The gap between 1 and the next number of this float's type."""
-    return float(sys.modules["numpy"].finfo(x).eps) if _is_narrow(x) else sys.float_info.epsilon
+    return float(sys.modules["numpy"].finfo(x).eps) if is_narrow(x) else sys.float_info.epsilon
 
 
 def printed(x: Any) -> str:
     """The decimal that a float of any width prints as."""
     wider = not isinstance(x, float) and x == x and x - float(x)
-    return str(x) if wider or _is_narrow(x) else repr(float(x))
+    return str(x) if wider or is_narrow(x) else repr(float(x))
 
 
 def _fraction_near(x: float, bound: int) -> Fraction | None:
@@ -45,7 +46,6 @@ def _fraction_near(x: float, bound: int) -> Fraction | None:
     return near if 0 < abs(near.numerator) <= bound else None
 
 
-@lru_cache(maxsize=1024, typed=True)
 def rounded_from(x: Any) -> Pair | None:
     """The short decimal or simple fraction whose nearest float this is, if there is one.
 
@@ -53,7 +53,7 @@ def rounded_from(x: Any) -> Pair | None:
     ((1, 10), (1, 3), None)
     """
     text, digits, bound, nearest = printed(x), 9, 10**6, float
-    if _is_narrow(x):
+    if is_narrow(x):
         # Every narrow float prints within nine digits, so the test shrinks with the precision.
         digits = sys.modules["numpy"].finfo(x).precision
         bound, nearest = 10 ** (digits // 2), type(x)
@@ -70,7 +70,7 @@ def _behind_noise(x: Any, digits: int) -> Pair | None:
     value, unit = float(x), spacing(x)
     if not 0 < abs(value) < 1e300 or value != x:
         return None
-    if _is_narrow(x):
+    if is_narrow(x):
         digits = sys.modules["numpy"].finfo(x).precision // 2
     # A sum or product is off by a few of its own last places; a difference such as 1 - 0.999 by a few of 1's.
     own, ones = 8 * unit * abs(value), 2 * unit
@@ -84,6 +84,13 @@ def _behind_noise(x: Any, digits: int) -> Pair | None:
     return None
 
 
+def _short_number(x: Any, digits: int) -> Pair | None:
+    return rounded_from(x) or _behind_noise(x, digits)
+
+
+_short_float = lru_cache(maxsize=4096)(_short_number)
+
+
 def short_number(x: Any) -> Pair | None:
     """The short decimal or simple fraction that a float is within rounding noise of, if there is one.
 
@@ -91,4 +98,6 @@ def short_number(x: Any) -> Pair | None:
     ((3, 10), (2, 3), None)
     """
     # Where long floats are refused, a chance match would be a silent error, so less is taken for noise.
-    return rounded_from(x) or _behind_noise(x, 6 if _refusing.get() else 9)
+    digits = 6 if _refusing.get() else 9
+    # Equal numbers of other types may print differently, so only Python's floats share an answer.
+    return _short_float(x, digits) if isinstance(x, float) else _short_number(x, digits)

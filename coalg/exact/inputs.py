@@ -18,7 +18,7 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 Size: TypeAlias = Any
-"""A whole number: an `int`, or in a proof a `Symbolic`. Code treats the two alike, which no union expresses."""
+"""A whole number: an `int`, or in a proof a `Symbolic`. Code treats the two alike; a union cannot."""
 
 
 def rational(x: Plain, name: str) -> Rational:
@@ -56,7 +56,7 @@ def size(x: Plain, name: str, least: int | None = 0) -> Size:
 def whole(x: Plain, name: str, least: int | None = 0) -> int:
     """`size`, for a place that needs the number itself."""
     value = size(x, name, least)
-    return value if type(value) is int else value.__index__()  # type: ignore[no-any-return]
+    return value if type(value) is int else value.__index__()
 
 
 def count(x: Plain, name: str) -> Size:

@@ -32,7 +32,7 @@ next_serial = itertools.count(1).__next__
 
 
 class Judge(ABC):
-    """Who answers for variables that stand for numbers: a proof, or the arithmetic of irrational constants."""
+    """Who answers for variables that stand for numbers: a proof, or the arithmetic of constants."""
 
     serial = 0
     """Of several judges in one question, the latest answers."""

@@ -1,9 +1,12 @@
 """Arithmetic on quotients of ring elements, kept in lowest terms. It asks no question of any value."""
 
 import math
+from operator import attrgetter
 
 from coalg.exact.integers import power
 from coalg.exact.polynomial import Poly, Ratio, Ring, is_zero, same
+
+_relation = attrgetter("relation")
 
 
 def gcd(a: Ring, b: Ring) -> Ring:
@@ -60,6 +63,10 @@ def ring_power(base: Ring, exponent: int) -> Ring:
 def raised(a: Ring, b: Ring, n: int) -> Ratio:
     """(a/b)**n, where the caller has checked that a is not 0 if n is negative."""
     return (ring_power(a, n), ring_power(b, n)) if n >= 0 else (ring_power(b, -n), ring_power(a, -n))
+
+
+def has_relations(x: Ring) -> bool:
+    return isinstance(x, Poly) and any(map(_relation, x.variables))
 
 
 def by_relations(x: Ring) -> Ring:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from math import gcd
+from math import gcd, isfinite
 from typing import Any
 
 from coalg.exact import numerals
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.floats import short_number
+from coalg.exact.floats import is_narrow, printed, short_number
 from coalg.exact.integers import LARGE, lowest_terms, power, product
 from coalg.exact.plain_numbers import Plain, from_number, from_text
 from coalg.exact.real import Real, logarithm
@@ -93,9 +93,15 @@ def _power(a: int, b: int, c: int, d: int) -> Any:
 
 
 def meant(x: Any) -> Any:
-    """A float as the number that it stands for, if it has one; anything else as it is."""
-    pair = short_number(x) if isinstance(x, float) else None
-    return coprime(*pair) if pair else x
+    """A finite float, of any width, as the number that it stands for; anything else as it is."""
+    if not (isinstance(x, float) or is_narrow(x)) or not isfinite(x):
+        return x
+    return coprime(*(short_number(x) or from_text(printed(x), "a float")))
+
+
+def _is_held_by(x: Rational, y: Any) -> bool:
+    """Whether y is a float whose binary value is x. A `Fraction` equals such a float, and so must x."""
+    return isinstance(y, float) and isfinite(y) and (x._numerator, x._denominator) == y.as_integer_ratio()
 
 
 def _operand(y: Any) -> tuple[int, int] | None:
@@ -125,7 +131,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any]
             return compare(x._numerator, y * x._denominator)
         if type(y) is Rational:
             return compare(x._numerator * y._denominator, y._numerator * x._denominator)
-        return inherited(x, meant(y))  # type: ignore[no-any-return]
+        return inherited(x, x if _is_held_by(x, y) else meant(y))  # type: ignore[no-any-return]
 
     return method
 
@@ -175,7 +181,7 @@ class Rational(Fraction):
             return self._numerator == other and self._denominator == 1
         if type(other) is Rational:
             return self._numerator == other._numerator and self._denominator == other._denominator
-        return Fraction.__eq__(self, meant(other)) or (type(other) is float and Fraction.__eq__(self, other))
+        return _is_held_by(self, other) or Fraction.__eq__(self, meant(other))
 
     __hash__ = Fraction.__hash__
 

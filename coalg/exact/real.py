@@ -8,7 +8,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from coalg.exact import quotients
 from coalg.exact.balls import Ball, ball, ball_sign, log_ball, precision, rising_precisions
@@ -31,19 +31,19 @@ _FIELD = {
 }
 
 
-class _Logs(NamedTuple):
+class _Logs:
     """The sum of c log(a/b) over the terms (c, a, b), divided by `scale`."""
 
-    terms: Sequence[tuple[int, int, int]]
-    scale: int
+    def __init__(self, terms: Sequence[tuple[int, int, int]], scale: int) -> None:
+        self.terms, self.scale = terms, scale
 
     def __call__(self) -> Ball:
         return sum((log_ball(a, b) * c for c, a, b in self.terms), ball(0)) / self.scale
 
 
-class _Fraction(NamedTuple):
-    top: int
-    bottom: int
+class _Fraction:
+    def __init__(self, top: int, bottom: int) -> None:
+        self.top, self.bottom = top, bottom
 
     def __call__(self) -> Ball:
         return ball(self.top, self.bottom)
@@ -138,7 +138,7 @@ class Real:
         found: dict[int, Ratio] = {}
         for x in self._in_order(lambda x: id(x) in found):
             if isinstance(compute := x._compute, _Fraction):
-                value: Ratio = compute
+                value: Ratio = compute.top, compute.bottom
             elif isinstance(compute, _Logs):
                 value = 0, 1
                 for c, a, b in compute.terms:
@@ -300,7 +300,7 @@ class Real:
 
     def __floor__(self) -> int:
         near: int = round(self)
-        return near - (self < near)
+        return near - bool(self < near)
 
     def __ceil__(self) -> int:
         return -math.floor(-self)

@@ -48,7 +48,7 @@ _Operator = Callable[[Any, Any], "Number"]
 
 def number(top: Ring, bottom: Ring, provisos: Provisos = _NONE) -> Number:
     """The trusted constructor: top/bottom, where the two have no common factor and the bottom is not 0."""
-    if isinstance(top, Poly) and any(v.relation for v in top.variables):
+    if quotients.has_relations(top) or quotients.has_relations(bottom):
         top, bottom = quotients.reduced(quotients.by_relations(top), quotients.by_relations(bottom))
     if bottom < 0 if isinstance(bottom, int) else bottom.leads_negative():
         top, bottom = -top, -bottom
@@ -361,7 +361,7 @@ class Symbolic:
         elif hasattr(other, "sort_rank") or isinstance(other, frozenset | list):
             return False
         gap = self.__sub__(other)
-        return NotImplemented if gap is NotImplemented else not gap  # type: ignore[no-any-return]
+        return NotImplemented if gap is NotImplemented else not gap
 
     def __bool__(self) -> bool:
         return bool(self._top)
@@ -535,7 +535,8 @@ def variable_of(x: Any, name: str) -> Variable:
     """The variable behind a user's symbol."""
     value = exact(x, name)
     for variable in variables_in(value):
-        if variable.judge is not CONSTANTS and all(map(same, split(value), (variable.poly(), 1))):
+        top, bottom = split(value)
+        if variable.judge is not CONSTANTS and same(top, variable.poly()) and same(bottom, 1):
             symbol_for(variable).taint("used as a variable")
             return variable
     raise InvalidValueError(f"{name} must be a symbol, not {value!r}")

@@ -42,44 +42,9 @@ class _Constants(Judge):
         return not is_constant(x) or self.holds(x, signs)
 
 
-GREEK_NAMES = frozenset(
-    [
-        "alpha",
-        "beta",
-        "gamma",
-        "delta",
-        "epsilon",
-        "zeta",
-        "eta",
-        "theta",
-        "iota",
-        "kappa",
-        "lambda",
-        "mu",
-        "nu",
-        "xi",
-        "pi",
-        "rho",
-        "sigma",
-        "tau",
-        "upsilon",
-        "phi",
-        "chi",
-        "psi",
-        "omega",
-        "Gamma",
-        "Delta",
-        "Theta",
-        "Lambda",
-        "Xi",
-        "Pi",
-        "Sigma",
-        "Upsilon",
-        "Phi",
-        "Psi",
-        "Omega",
-    ]
-)
+_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
+GREEK_NAMES = frozenset(_GREEK_NAMES.split())
 CONSTANTS = _Constants()
 _constants: dict[Any, Variable] = {}
 
@@ -127,6 +92,9 @@ def _printer(*, complete: bool, readable: bool) -> Any:
         def _print_Pi(self, _: Any) -> str:
             return "pi()" if readable else "pi"
 
+        def _print_EulerGamma(self, _: Any) -> str:
+            return "EulerGamma()" if readable else "EulerGamma"
+
         def _print_Exp1(self, _: Any) -> str:
             return "exp(1)" if readable else "E"
 
@@ -167,9 +135,8 @@ def to_latex(x: Any) -> str:
     class Printer(LatexPrinter):  # type: ignore[misc]
         def _print_Rational(self, y: Any) -> str:
             top = to_digits(abs(y.p))
-            return "- " * (y.p < 0 and y.q != 1) + (
-                rf"\frac{{{top}}}{{{to_digits(y.q)}}}" if y.q != 1 else "-" * (y.p < 0) + top
-            )
+            sign = "" if y.p >= 0 else "-" if y.q == 1 else "- "
+            return sign + (top if y.q == 1 else rf"\frac{{{top}}}{{{to_digits(y.q)}}}")
 
     expression = to_sympy(x) if isinstance(x, tuple) else x
     own = {v.name: v.latex() for v in variables_of(*x)} if isinstance(x, tuple) else {}

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.algebraic import expression, simplest
-from coalg.exact.errors import InvalidTypeError, brief
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.floats import short_number
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import is_bool, is_float
@@ -110,7 +110,7 @@ def at_most(x: Any) -> Callable[[Any], bool]:
             if isinstance(outcome, str | tuple) or not hasattr(outcome, "__float__"):
                 return bool(outcome <= x)
             return bool(numeric(outcome) <= numeric(x, "the bound"))
-        except TypeError:
+        except (TypeError, InvalidValueError):
             raise InvalidTypeError(f"a cdf needs outcomes that can be compared with {brief(x)}") from None
 
     return holds
@@ -132,7 +132,7 @@ def quantile(weights: Mapping[K, Any], total: Any, level: Number) -> K:
         raise InvalidTypeError("a quantile needs outcomes that can all be compared with each other")
     needed = level * total
     if isinstance(needed, Rational) and type(total) is int:
-        needed = -(-needed.numerator // needed.denominator)  # type: ignore[assignment]
+        needed = -(-needed.numerator // needed.denominator)
     return next(x for x in outcomes if (needed := needed - weights[x]) <= 0)
 
 

@@ -14,22 +14,26 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, reduce
-from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
+from typing import Any, Generic, NoReturn, TypeAlias, TypeVar, overload
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, ZeroDivisorError, brief
 from coalg.exact.inputs import function
 from coalg.exact.limits import check_size
+from coalg.exact.plain_numbers import Plain
 from coalg.exact.polynomial import Ring
+from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, share, substituted
 from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture
 from coalg.kets.distribution import Distribution
+from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import checked_outcomes, distinct, find, pair
-from coalg.kets.predicate import Predicate, PredicateLike, as_predicate, truths
+from coalg.kets.outcomes import checked_outcomes, distinct, find, pair, unhashable
+from coalg.kets.predicate import Predicate, PredicateLike, as_predicate, made_by, truths
 from coalg.kets.values import HoldsSymbols, changed_recipe
 from coalg.notation.latex import Latex, Mathematical, escaped
 from coalg.notation.text import SHOWN, Gap, Text, elided
+from coalg.prover.core.run import current_run
 from coalg.stored import Recipe
 
 A = TypeVar("A")
@@ -40,7 +44,8 @@ C = TypeVar("C")
 class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     """A channel, from a mapping of inputs to distributions or from a function that returns them.
 
-    One with a finite `domain` (a mapping's is its keys) compares by its rows, with any other channel.
+    One with a finite `domain` (a mapping's is its keys) compares by its rows there, with any other channel.
+    Where two functions cannot be compared, `==` raises `UndecidedError`.
 
     >>> Channel(lambda n: dirac(n % 2), domain=[1, 2])
     1 -> 1|1>
@@ -85,7 +90,11 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
     @staticmethod
     def deterministic(f: Callable[[A], B]) -> Channel[A, B]:
-        """A plain function as a channel."""
+        """A plain function as a channel: x -> dirac(f(x)).
+
+        >>> Channel.deterministic(len)("abc")
+        1|3>
+        """
         name = getattr(function(f, "a deterministic channel"), "__name__", "function")
         return named_channel(
             f"Channel.deterministic({name})", lambda x: dirac(f(x)), Recipe("Channel.deterministic", (f,))
@@ -101,7 +110,11 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
     @property
     def domain(self) -> tuple[A, ...] | None:
-        """The inputs in order, or None for a function that takes any."""
+        """The inputs in order, or None for a function that takes any.
+
+        >>> Channel(dirac, "ba").domain
+        ('a', 'b')
+        """
         return tuple(ordered(self._rows)) if self._finite else None
 
     @property
@@ -118,8 +131,18 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return row  # type: ignore[no-any-return]
 
     def push(self, omega: Dist[A]) -> Dist[B]:
-        """The law of the output, from a finite law of the input: `self >> omega`."""
-        return pushed(self, omega)
+        """The law of the output, from a finite law of the input: sum_x omega(x) c(x), or `c >> omega`.
+
+        >>> Channel({0: "1/2|a> + 1/2|b>", 1: "1|a>"}).push(Dist("1/2|0> + 1/2|1>"))
+        3/4|a> + 1/4|b>
+        """
+        return pushed(self, as_dist(omega, "what a channel pushes"))
+
+    @overload
+    def __rshift__(self, state: Dist[A] | Mapping[A, Plain] | str) -> Dist[B]: ...
+
+    @overload
+    def __rshift__(self, state: Distribution[A]) -> Any: ...
 
     def __rshift__(self, state: Distribution[A] | DistLike) -> Any:
         if type(state) is Dist:
@@ -134,7 +157,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         test = as_predicate(p)
         recipe = Recipe(operator.lshift, (self, test))
         if not self._finite:
-            return Predicate.made(lambda x: self(x).prob(test), recipe)
+            return made_by(recipe, _PullBack(self, test))
         outputs = distinct([y for row in self._rows.values() for y in row._support()[0]], "the outputs")
         found, scale = truths(test if isinstance(p, Predicate) else p, outputs)
         values = dict(zip(outputs, found, strict=True))
@@ -146,7 +169,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
                 top += w * (values[y] if y in values else find(values, y))
             return share(top, total * scale)
 
-        return Predicate.made(validity, recipe, self._rows)
+        return made_by(recipe, validity, self._rows)
 
     def __mul__(self, first: Callable[[C], Dist[A]]) -> Channel[C, B]:
         if isinstance(first, Dist):
@@ -184,7 +207,11 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         raise InvalidTypeError("a channel has no power; use MarkovChain(channel).power(n), or the tensor @")
 
     def joint(self, prior: DistLike) -> Dist[tuple[A, B]]:
-        """The law of the pair (input, output)."""
+        """The law of the pair (input, output), which gives (x, y) the chance prior(x) c(x)(y).
+
+        >>> Channel({0: "1/2|a> + 1/2|b>"}).joint("1|0>")
+        1/2|(0, a)> + 1/2|(0, b)>
+        """
         return mixture(as_dist(prior, "the prior"), lambda x: dirac(x) @ self(x))
 
     def dagger(self, prior: DistLike) -> Channel[B, A]:
@@ -199,6 +226,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return inverse
 
     def substituted(self, change: Change) -> Channel[A, B]:
+        """The channel with each symbolic number in it changed. `subs` calls this."""
         if self._finite:
             return Channel(substituted(self._rows, change))
         change.unseen(self)
@@ -218,23 +246,24 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
                 return all(row == anywhere(x) for x, row in finite._rows.items())
             except (InvalidTypeError, InvalidValueError):  # it is not defined there
                 return False
-        if self._is_primitive and other._is_primitive:
-            return self._recipe == other._recipe
         if self._function is other._function or (self._recipe is not None and self._recipe == other._recipe):
             return True
+        if (
+            self._family
+            and other._family
+            and (self._family == other._family or _differ_somewhere(self, other))
+        ):
+            return False
         raise UndecidedError(
             f"{self._name} and {other._name} have no finite domain, and cannot be compared whole; "
             "give one a domain with Channel(channel, domain)"
         )
 
     @property
-    def _is_primitive(self) -> bool:
-        """Whether it is one of the library's named channels, of which no two are the same."""
-        return (
-            self._recipe is not None
-            and isinstance(self._recipe.maker, str)
-            and "Channel" not in self._recipe.maker
-        )
+    def _family(self) -> str | None:
+        """The library's name for it, such as binomial. No two members of a family are equal."""
+        maker = self._recipe and self._recipe.maker
+        return maker if isinstance(maker, str) and "Channel" not in maker else None
 
     def __hash__(self) -> int:
         return hash(frozenset(self._rows.values()) if self._finite else self._name)
@@ -262,10 +291,50 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return self.to_text(Text(complete=True))
 
     def to_latex(self, writer: Latex) -> str:
+        """Its rows as mathematics. `latex` calls this."""
         if not self._finite:
             return escaped(self._name)
         lines = (rf"{{{x}}} &\mapsto {row}" if row else x for x, row in self._lines(writer))
         return r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"
+
+
+class _PullBack:
+    """x -> channel(x).prob(test), which keeps its values so that pulling back n times takes n steps."""
+
+    def __init__(self, channel: Channel[Any, Any], test: Predicate[Any]) -> None:
+        self.channel, self.test = channel, test
+        self.known: dict[Any, Number] = {}
+
+    def __call__(self, x: Any) -> Number:
+        if current_run() or unhashable([x]):  # a kept value would not tell the proof what it assumed
+            return self.channel(x).prob(self.test)
+        # Go down the nested pull-backs for the rows that are needed, and come back up with the values.
+        levels = []
+        level: Callable[[Any], Any] = self
+        needed = {x: 0}
+        while isinstance(level, _PullBack):
+            rows = {y: level.channel(y) for y in needed if y not in level.known}
+            if not rows:
+                break
+            levels.append((level, rows))
+            if isinstance(level := level.test._function, _PullBack):
+                needed = {y: 0 for row in rows.values() for y in row._support()[0]}
+        for level, rows in reversed(levels):
+            level.known.update({y: row.prob(level.test) for y, row in rows.items()})
+        return self.known[x]
+
+
+def _differ_somewhere(first: Channel[Any, Any], second: Channel[Any, Any]) -> bool:
+    """Whether one input of each kind tells two channels apart."""
+
+    def row(channel: Channel[Any, Any], x: Any) -> Dist[Any] | None:
+        try:
+            return channel(x)
+        except (InvalidTypeError, InvalidValueError):
+            return None
+
+    inputs: tuple[Any, ...] = (Rational(1, 3), (0, 1), Multiset("2|0> + 3|1>"), Dist("1/3|0> + 2/3|1>"))
+    return any(row(first, x) != row(second, x) for x in inputs)
 
 
 Dist.channel_from_rows = Channel

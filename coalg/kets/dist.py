@@ -27,13 +27,14 @@ from coalg.kets.ket import Ket, terms_of
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered, sort_key
 from coalg.kets.outcomes import (
-    Listing,
     by_value,
     distinct,
     find,
     has_other_spelling,
+    hashable,
     holds_unknowns,
     is_labelled,
+    is_listing,
     keyed_by_value,
     like,
     pair,
@@ -177,7 +178,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         if self._is_unknown():
             return True
         weights, total = self._table()
-        return type(weights) is Listing or isinstance(judge_of(total, *weights.values()), Run)
+        return is_listing(weights) or isinstance(judge_of(total, *weights.values()), Run)
 
     def substituted(self, change: Change) -> Dist[K]:
         if self._is_unknown():
@@ -192,17 +193,16 @@ class Dist(Ket[K, Number], Distribution[K]):
 
     def _chance(self, x: Any) -> Number:
         if (formula := self._formula) and self._stored is None:
-            if formula.unchecked:
-                self._stored = formula.check_total()
-            if self._stored is None:
+            if not formula.unchecked or (table := formula.check_total()) is None:
                 return formula.at(x)
+            self._stored = table
         if self._stored is None:
             return series.integral(self._terms(), lambda y: int(by_value(y) == by_value(x)))
         weights, total = self._stored
         if not Run.live and has_other_spelling(x):
             if not hasattr(self, "_spelt"):
                 self._spelt = keyed_by_value(weights)
-            weight = self._spelt.get(by_value(x))
+            weight = self._spelt.get(by_value(hashable(x)))
         else:
             weight = find(weights, x)
         if weight is not None:
@@ -365,9 +365,15 @@ class Dist(Ket[K, Number], Distribution[K]):
     def disintegrate(self) -> tuple[Dist[Any], Any]:
         """Split a law of pairs into its first marginal and the Channel that gives the second part."""
         weights, total = self._support()
-        groups = tally([pair(x)[0] for x in weights], [[(x[1], w)] for x, w in weights.items()])  # type: ignore[index]
-        sums_ = {x: sum(w for _, w in row) for x, row in groups.items()}
-        rows = {x: from_table(like(weights, row), sums_[x]) for x, row in groups.items()}
+        groups = tally([pair(x)[0] for x in weights], [[(x[1], w)] for x, w in weights.items()])
+        sums_ = like(groups, [(x, sum(w for _, w in row)) for x, row in groups.items()])
+        rows = like(
+            groups,
+            [
+                (x, from_table(*tables.with_zeros_of(total, (like(weights, row), sums_[x]))))
+                for x, row in groups.items()
+            ],
+        )
         return from_table(sums_, total), Dist.channel_from_rows(rows)
 
     def convolve(self, other: Dist[Any]) -> Dist[Any]:

@@ -27,7 +27,7 @@ EAGER = 200
 
 
 def as_it_stands(f: Any) -> Any:
-    """A function that keeps the present values of its variables, so that a loop's later turns do not reach it."""
+    """A function with the present values of its variables, which a loop's later turns do not reach."""
     if not isinstance(f, types.FunctionType) or "<" not in f.__qualname__:
         return f
     cells = []
@@ -54,8 +54,16 @@ class Formula:
         self.shape: Any = None
         """What a shortcut knows of its form."""
 
+    def as_given(self, member: Any) -> Any:
+        """What the formula returns."""
+        try:
+            return self.chance(member)
+        except StopIteration as error:
+            # The formula may run much later, inside an iteration that would take this for its end.
+            raise RuntimeError(f"the formula raised StopIteration at {brief(member)}") from error
+
     def value(self, member: Any) -> Number:
-        found = self.chance(None if member is NONE else member)
+        found = self.as_given(None if member is NONE else member)
         return exact(found, "a chance") if self.is_trusted else probability(found, "a chance")
 
     def at(self, x: Any) -> Number:
@@ -67,23 +75,27 @@ class Formula:
 
     def check_total(self) -> Table | None:
         """Check that a law too large for a table at once adds up to 1, if that is within reach."""
+        table = None
+        if (total := self._closed_total()) is not None:
+            require_one(total)
+        else:
+            now = current_limits()
+            with (
+                limits(outcomes=min(now.outcomes, 20_000), bytes=min(now.bytes, 2**22)),
+                suppress(TooLargeError),
+            ):
+                table = tabulated(self)
         self.unchecked = False
-        if isinstance(span := self.outcomes, Span):
-            run = new_run(200_000)
-            found = next(
-                run.explore(lambda: run.tentatively(lambda: summation(run, self.value, span.low, span.high)))
-            )
-            if isinstance(found, Rational) and not run.doubts:
-                self.unchecked = found != 1
-                return require_one(found)
-        now = current_limits()
-        with limits(outcomes=min(now.outcomes, 20_000), bytes=min(now.bytes, 2**22)):
-            self.unchecked = True
-            try:
-                return tabulated(self)
-            except TooLargeError:
-                self.unchecked = False
-        return None
+        return table
+
+    def _closed_total(self) -> Rational | None:
+        if not isinstance(span := self.outcomes, Span):
+            return None
+        run = new_run(200_000)
+        found = next(
+            run.explore(lambda: run.tentatively(lambda: summation(run, self.value, span.low, span.high)))
+        )
+        return found if isinstance(found, Rational) and not run.doubts else None
 
 
 def require_one(total: Number) -> None:
@@ -97,7 +109,7 @@ def tabulated(formula: Formula) -> Table:
     check_size(what, count)
     terms = []
     for i, x in enumerate(formula.outcomes, 1):
-        terms.append((x, value := formula.chance(x)))
+        terms.append((x, value := formula.as_given(x)))
         if i & (i - 1) == 0 or i % 1024 == 0:
             check_digits(what, count * ring.bits_of(value) // 2)
     if not formula.is_trusted:

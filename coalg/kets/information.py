@@ -13,7 +13,7 @@ from coalg.kets.tables import Table, is_plain, side_by_side
 
 
 def _sum_of_logs(terms: Sequence[tuple[Number, Number]], base: Plain | None, digits: int) -> Any:
-    """The sum of p log(x): a decimal of constants, a term in a proof, and of a user's symbols a SymPy expression."""
+    """The sum of p log(x): a decimal, a term in a proof, or with a user's symbols a SymPy expression."""
     if all(v.judge for p, x in terms for v in variables_in(p, x)):
         return sum((p * x.log(base, digits=digits) for p, x in terms), exact(0))
     import sympy

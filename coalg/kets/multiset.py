@@ -7,7 +7,7 @@ True
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from itertools import chain, repeat
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
@@ -36,7 +36,7 @@ from coalg.kets.outcomes import (
 from coalg.notation.text import Gap, Term, elided
 from coalg.prover.core.run import Run
 from coalg.prover.kit import run_of
-from coalg.prover.lists import AnyLength, product_of, total
+from coalg.prover.lists import AnyLength, as_list, product_of, total
 from coalg.stored import Recipe
 
 K = TypeVar("K")
@@ -72,13 +72,30 @@ class Multiset(Ket[K, int]):
 
     @staticmethod
     def from_terms(terms: Iterable[tuple[L, Plain]]) -> Multiset[L]:
-        """The multiset of some pairs (element, count), in which an element may recur."""
+        """The multiset of some pairs (element, count), in which an element may recur.
+
+        >>> Multiset.from_terms([("a", 1), ("a", 2)])
+        3|a>
+        """
         listed = list(terms)
         return from_counts(tally([x for x, _ in listed], [size(n, "a multiplicity") for _, n in listed]))
 
     @staticmethod
+    def from_counts(counts: Sequence[Plain]) -> Multiset[int]:
+        """The multiset that holds each i = 0, 1, ... counts[i] times. A proof may leave the length unknown.
+
+        >>> Multiset.from_counts([2, 0, 1])
+        2|0> + 1|2>
+        """
+        return NumberedMultiset(as_list(counts, "the counts"))  # type: ignore[no-any-return]
+
+    @staticmethod
     def of(items: Iterable[L]) -> Multiset[L]:
-        """The multiset that counts these items."""
+        """The multiset that counts these items.
+
+        >>> Multiset.of("aba")
+        2|a> + 1|b>
+        """
         if isinstance(items, Mapping):
             raise InvalidTypeError(
                 "Multiset.of counts the items of a list; for a mapping of counts use Multiset"
@@ -103,7 +120,7 @@ class Multiset(Ket[K, int]):
 
     def _present(self) -> dict[K, int]:
         counts = self._counts()
-        return like(counts, [pair for pair in self._pairs if pair[1]]) if Run.live else counts  # type: ignore[no-any-return]
+        return like(counts, [pair for pair in self._pairs if pair[1]]) if Run.live else counts
 
     def holds_unknowns(self) -> bool:
         return holds_unknowns(self._pairs)
@@ -132,21 +149,37 @@ class Multiset(Ket[K, int]):
 
     @property
     def size(self) -> int:
-        """The number of elements, with multiplicity."""
+        """The number of elements, with multiplicity.
+
+        >>> Multiset.of("aba").size
+        3
+        """
         return _known(sum([n for _, n in self._pairs]))
 
     def coefficient(self) -> int:
-        """The number of ways to put the elements in a row: size! / prod count!."""
+        """The number of ways to put the elements in a row: size! / prod count!.
+
+        >>> Multiset.of("aabb").coefficient()
+        6
+        """
         counts = [n for _, n in self._pairs]
-        return _coefficient(counts) if Symbolic in map(type, counts) else Whole(arrangements(counts))
+        return _known(_coefficient(counts) if Symbolic in map(type, counts) else Whole(arrangements(counts)))
 
     def elements(self) -> tuple[K, ...]:
-        """Each element as often as it occurs, in order."""
+        """Each element as often as it occurs, in order.
+
+        >>> Multiset.of("aba").elements()
+        ('a', 'a', 'b')
+        """
         check_size("these elements", self.size.__index__())
         return tuple(chain.from_iterable(repeat(x, n) for x, n in self.items()))
 
     def map(self, f: Callable[[K], L]) -> Multiset[L]:
-        """The multiset of the f(x)."""
+        """The multiset of the f(x).
+
+        >>> Multiset.of([-1, 1, 2]).map(abs)
+        2|1> + 1|2>
+        """
         counts, f = self._present(), function(f, "what map applies")
         return from_counts(tally([f(x) for x in counts], counts.values()))
 
@@ -249,12 +282,12 @@ class Multiset(Ket[K, int]):
 MultisetLike: TypeAlias = Multiset[Any] | Mapping[Any, Plain] | str
 
 
-def _known(n: Size) -> Size:
+def _known(n: Size) -> int:
     """A count whose unknowns have cancelled is an `int` again."""
-    return n if isinstance(n, int | Symbolic) else int(n)
+    return n if isinstance(n, int | Symbolic) else int(n)  # type: ignore[return-value]
 
 
-def _coefficient(counts: Any) -> Any:
+def _coefficient(counts: Any) -> Size:
     return factorial(total(counts)) / product_of(counts, factorial)
 
 
@@ -279,7 +312,7 @@ class NumberedMultiset(Multiset[int]):
 
     def __getitem__(self, x: int) -> int:
         i = whole_or_none(x)
-        return self.counts.at(i) if i is not None and 0 <= i < self.counts.length else 0  # type: ignore[no-any-return]
+        return self.counts.at(i) if i is not None and 0 <= i < self.counts.length else 0
 
     @property
     def size(self) -> int:

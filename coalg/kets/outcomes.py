@@ -46,7 +46,7 @@ def holds_unknowns(x: Any) -> bool:
 
 
 class Listing(MutableMapping[K, V]):
-    """A table whose keys hold unknowns. It has no hashes: it compares keys, and each comparison is a branch."""
+    """A table whose keys hold unknowns. It hashes none, and each comparison of two is a branch."""
 
     def __init__(self, pairs: Iterable[tuple[K, V]] = ()) -> None:
         self.pairs = list(pairs)
@@ -78,6 +78,11 @@ class Listing(MutableMapping[K, V]):
         return len(self.pairs)
 
 
+def is_listing(table: object) -> bool:
+    """Whether a table, which is typed as the dict that it nearly always is, is a `Listing`."""
+    return type(table) is Listing
+
+
 def like(table: Mapping[Any, Any], pairs: Iterable[tuple[K, V]]) -> Any:
     """A table of the same kind, from pairs whose keys are known to differ."""
     return Listing(pairs) if type(table) is Listing else dict(pairs)
@@ -93,6 +98,12 @@ def unhashable(outcomes: Iterable[object]) -> InvalidTypeError | None:
                 f"an outcome must be hashable, and {brief(x)} is not; use a tuple, frozenset or Multiset"
             )
     return None
+
+
+def hashable(x: K) -> K:
+    if error := unhashable([x]):
+        raise error
+    return x
 
 
 def _inside(x: Any, change: Any) -> Any:
@@ -115,7 +126,7 @@ def by_value(x: Any) -> Any:
 def _without_noise(x: Any) -> Any:
     if long_floats_are_refused():
         exact(x, "an outcome")
-    near = float(Fraction(*pair)) if (pair := short_number(x)) else x
+    near = short[0] / short[1] if (short := short_number(x)) else x
     return x if isinstance(x, float) and near == x else near
 
 

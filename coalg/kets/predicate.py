@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 from numbers import Real
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
@@ -36,6 +37,7 @@ from coalg.prover.core.run import Run
 from coalg.stored import Recipe
 
 K = TypeVar("K")
+L = TypeVar("L")
 PredicateLike: TypeAlias = Callable[[K], Any] | Mapping[K, Any] | set[K] | frozenset[K] | list[K] | range
 
 
@@ -57,7 +59,7 @@ def as_function(p: Any, what: str = "a predicate") -> Callable[[Any], Any]:
         event = distinct(p, "an event")
         return _reader(like(event, [(x, True) for x in event]), False)
     if is_labelled(p):
-        return _reader(dict(p.items()), 0)
+        return _reader(like(p, p.items()), 0)
     if isinstance(p, range):
         return lambda x: (i := whole_or_none(x)) is not None and _in_range(i, p)
     if isinstance(p, Collection) and hasattr(p, "read"):
@@ -85,20 +87,27 @@ def check_key(x: Any, outcomes: Collection[Any]) -> None:
         raise InvalidTypeError(f"each outcome here is a {type(first).__name__}, and {brief(x)} is not one")
 
 
+def _too_deep() -> TooLargeError:
+    return TooLargeError("this predicate is built from too many others, one inside another")
+
+
 def check_labels(p: Any, outcomes: Collection[Any]) -> None:
     """A mapping may omit outcomes, or name impossible ones. Both at once suggests a misspelling."""
     if isinstance(p, Predicate):
-        p._check(outcomes)
+        try:
+            p._check(outcomes)
+        except RecursionError:
+            raise _too_deep() from None
     elif isinstance(p, set | frozenset | list):
         if isinstance(next(iter(outcomes), None), Arrangement | Ket):
             for x in p:
                 check_key(x, outcomes)
     elif is_labelled(p) and not isinstance(p, Ket):
-        labels, known = (
-            dict(p.items()),
-            distinct(outcomes, "the outcomes") if type(outcomes) is list else outcomes,
-        )
-        stray = [x for x in labels if find(known, x) is None and check_key(x, outcomes) is None]  # type: ignore[arg-type,func-returns-value]
+        labels = like(p, p.items())
+        known = outcomes if isinstance(outcomes, Mapping) else distinct(outcomes, "the outcomes")
+        stray = [x for x in labels if find(known, x) is None]
+        for x in stray:
+            check_key(x, outcomes)
         if stray and any(isinstance(y, Real) for y in outcomes):
             stray = [x for x in stray if not isinstance(x, Real)]  # one number is no misspelling of another
         if stray and (missing := [x for x in outcomes if find(labels, x) is None]):
@@ -118,53 +127,75 @@ def truths(p: PredicateLike[K], outcomes: Collection[K]) -> tuple[list[Ring], Ri
     return ring.over_common_total([truth(value) for value in values])
 
 
+class _Extent(NamedTuple):
+    """What is known of a predicate without calling it."""
+
+    listed: tuple[Any, ...] = ()
+    elsewhere: Number | None = None
+    """Its value at every outcome that is not listed, where that is one known number."""
+    restricted: bool = False
+    """Whether it is a predicate on the listed outcomes only."""
+    shown: bool = False
+    """Whether the listed outcomes are its `domain`."""
+
+
+def _restricted_to(domain: Iterable[Any] | None) -> _Extent:
+    if domain is None:
+        return _Extent()
+    return _Extent(tuple(distinct(domain, "the domain")), restricted=True, shown=True)
+
+
+def _conjoined(first: _Extent, second: _Extent) -> _Extent:
+    if first.restricted and second.restricted:
+        theirs = distinct(second.listed, "the domain")
+        return _restricted_to([x for x in first.listed if find(theirs, x)])
+    for extent in (first, second):
+        if extent.restricted:
+            return extent
+    for extent in (first, second):
+        if extent.elsewhere == 0:
+            return extent._replace(shown=first.shown and extent.shown)
+    rest = None if first.elsewhere is None else second.elsewhere
+    return _Extent(tuple(distinct(first.listed + second.listed, "the domain")), rest, shown=first.shown)
+
+
+def _unchecked(outcomes: Collection[Any]) -> None:
+    """A function has no labels to misspell."""
+
+
 class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     """A predicate as a value: `~p` is 1 - p, `p & q` their product, and `p @ q` acts on pairs.
 
-    One with a `domain` (a mapping's is its keys) compares by its values.
+    It is made from a function to [0, 1], a mapping, which gives 0 where it is silent, or an event.
+    Mappings and events compare by all their values, and one that was given a `domain` by its values there.
+    Where finitely many values cannot settle `==`, it raises `UndecidedError`.
 
     >>> p = Predicate({"pos": "3/4", "neg": "1/4"})
     >>> (p & ~p)("pos")
     3/16
     """
 
-    __slots__ = ("_check", "_domain", "_function", "_recipe", "elsewhere")
+    __slots__ = ("_check", "_extent", "_function", "_recipe")
 
-    elsewhere: Number | None
-    """Its value outside its domain, where that is one known number."""
+    _check: Callable[[Collection[Any]], None]
+    _extent: _Extent
+    _function: Callable[[Any], Any]
+    _recipe: Recipe | None
 
     def __init__(self, source: PredicateLike[K], domain: Iterable[K] | None = None) -> None:
         given: Any = source
-        self.elsewhere = None
+        extent = given._extent if isinstance(given, Predicate) else _Extent()
         if is_labelled(given):
-            given = {x: truth(value) for x, value in given.items()}
-            self.elsewhere = ZERO if domain is None else None
-        elif isinstance(given, set | list):
-            given = frozenset(given) if not Run.live and not unhashable(given) else list(given)
+            given = like(given, [(x, truth(value)) for x, value in given.items()])
+            extent = _Extent(tuple(distinct(list(given), "the labels")), ZERO, shown=True)
+        elif isinstance(given, set | frozenset | list):
+            extent = _Extent(tuple(distinct(given, "an event")), ZERO)
+            given = list(extent.listed)
         self._function = as_function(given)
-        self._check: Callable[[Collection[Any]], None] = (
-            (lambda outcomes: None)
-            if isinstance(source, Ket)
-            else (lambda outcomes: check_labels(given, outcomes))
-        )
-        inputs = given if domain is None and isinstance(given, dict) else domain
-        self._domain = None if inputs is None else ordered(distinct(inputs, "the domain"))
-        self._recipe: Recipe | None = Recipe(
-            "Predicate", (source if isinstance(source, Ket) else given, domain and self._domain)
-        )
-
-    @staticmethod
-    def made(
-        function: Callable[[Any], Any],
-        recipe: Recipe | None,
-        domain: Iterable[Any] | None = None,
-        check: Callable[[Collection[Any]], None] = lambda outcomes: None,
-        elsewhere: Number | None = None,
-    ) -> Predicate[Any]:
-        """A predicate that the library derives from others."""
-        p: Predicate[Any] = Predicate(function, domain)
-        p._recipe, p._check, p.elsewhere = recipe, check, elsewhere
-        return p
+        self._check = _unchecked if isinstance(source, Ket) else partial(check_labels, given)
+        self._extent = extent if domain is None else _restricted_to(domain)
+        inputs = None if domain is None else self._extent.listed
+        self._recipe = Recipe("Predicate", (source if isinstance(source, Ket) else given, inputs))
 
     def __call__(self, x: K) -> Number:
         try:
@@ -172,21 +203,25 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
         except TypeError as error:
             raise unhashable([x]) or error from None
         except RecursionError:
-            raise TooLargeError("this predicate is built from too many others, one inside another") from None
+            raise _too_deep() from None
 
     __getitem__ = __call__
     __iter__ = None
 
     @property
     def domain(self) -> tuple[K, ...] | None:
-        """The outcomes that it lists, or None for a function that takes any."""
-        return None if self._domain is None else tuple(self._domain)
+        """The outcomes that it lists, in order, or None for an event or a function that takes any.
+
+        >>> Predicate({"b": 1, "a": 0}).domain
+        ('a', 'b')
+        """
+        return tuple(ordered(self._extent.listed)) if self._extent.shown else None
 
     def __invert__(self) -> Predicate[K]:
-        rest = None if self.elsewhere is None else 1 - self.elsewhere
-        return Predicate.made(
-            lambda x: 1 - self(x), Recipe(operator.invert, (self,)), self._domain, self._check, rest
-        )
+        extent = self._extent
+        if extent.elsewhere is not None:
+            extent = extent._replace(elsewhere=1 - extent.elsewhere)
+        return _derived(lambda x: 1 - self(x), Recipe(operator.invert, (self,)), extent, self._check)
 
     def __and__(self, other: PredicateLike[K]) -> Predicate[K]:
         second = as_predicate(other)
@@ -195,70 +230,104 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
             self._check(outcomes)
             second._check(outcomes)
 
-        domain, rest = self._domain, self.elsewhere if self.elsewhere is ZERO else None
-        if self.elsewhere is not None and second.elsewhere is not None and rest is None:
-            domain, rest = [*(domain or ()), *(second._domain or ())], self.elsewhere * second.elsewhere
-        return Predicate.made(
-            lambda x: self(x) * second(x), Recipe(operator.and_, (self, second)), domain, check, rest
-        )
+        recipe, extent = Recipe(operator.and_, (self, second)), _conjoined(self._extent, second._extent)
+        return _derived(lambda x: self(x) * second(x), recipe, extent, check)
 
     __rand__ = __and__
 
-    def __matmul__(self, other: PredicateLike[Any]) -> Predicate[tuple[K, Any]]:
+    def __matmul__(self, other: PredicateLike[L]) -> Predicate[tuple[K, L]]:
         second = as_predicate(other)
 
         def check(outcomes: Collection[Any]) -> None:
-            for side, p in enumerate((self, second)):
-                p._check([pair(x)[side] for x in outcomes])
+            self._check([pair(x)[0] for x in outcomes])
+            second._check([x[1] for x in outcomes])
 
         recipe = Recipe(operator.matmul, (self, second))
-        return Predicate.made(lambda x: self(pair(x)[0]) * second(x[1]), recipe, None, check)
+        return _derived(lambda x: self(pair(x)[0]) * second(x[1]), recipe, _Extent(), check)
+
+    def __rmatmul__(self, other: PredicateLike[L]) -> Predicate[tuple[L, K]]:
+        return as_predicate(other) @ self
 
     def substituted(self, change: Change) -> Predicate[K]:
-        change.unseen(self)
-        rest = substituted(self.elsewhere, change)
-        recipe = changed_recipe(self, change)
-        return Predicate.made(lambda x: substituted(self(x), change), recipe, self._domain, self._check, rest)
+        """The predicate with each symbolic number in it changed. `subs` calls this."""
+        recipe = self._recipe
+        if recipe is not None and recipe.maker == "Predicate" and self._extent.elsewhere is not None:
+            return Predicate(*substituted(recipe.arguments, change))
+        if recipe is not None and recipe.maker in (operator.invert, operator.and_, operator.matmul):
+            return recipe.maker(*substituted(recipe.arguments, change))  # type: ignore[no-any-return]
+        if self._extent.restricted:
+            table = substituted({x: self(x) for x in self._extent.listed}, change)
+            if any(x != y for x, y in zip(table, self._extent.listed, strict=True)):
+                return Predicate(table, list(table))
+        else:
+            change.unseen(self)
+        remade = changed_recipe(self, change)
+        return _derived(lambda x: substituted(self(x), change), remade, self._extent, self._check)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Predicate) or self is other:
             return self is other
-        if self._domain is None and other._domain is None:
-            if self._recipe is not None and self._recipe == other._recipe:
-                return True
-            raise UndecidedError(
-                "two functions cannot be compared whole; give one a domain: Predicate(p, domain)"
-            )
-        if any(self(x) != other(x) for x in (*(self._domain or ()), *(other._domain or ()))):
+        mine, theirs = self._extent, other._extent
+        if mine.restricted and theirs.restricted:
+            shared = _conjoined(mine, theirs).listed
+            if not len(mine.listed) == len(theirs.listed) == len(shared):
+                return False
+        if mine.restricted or theirs.restricted:
+            return all(self(x) == other(x) for x in (mine if mine.restricted else theirs).listed)
+        if any(self(x) != other(x) for x in mine.listed + theirs.listed):
             return False
-        return self.elsewhere is None or other.elsewhere is None or self.elsewhere == other.elsewhere
+        if mine.elsewhere is not None and theirs.elsewhere is not None:
+            return mine.elsewhere == theirs.elsewhere
+        if self._recipe is not None and self._recipe == other._recipe:
+            return True
+        raise UndecidedError(
+            "a predicate that is a function cannot be compared whole; give it a domain: Predicate(p, domain)"
+        )
 
     def __hash__(self) -> int:
-        # Equal predicates may list different domains. Functions have distinct hashes, so that they are not compared.
-        return hash(self._recipe.maker if self._recipe and self._domain is None else 0) ^ self._identity()
-
-    def _identity(self) -> int:
-        if self._domain is not None or self._recipe is None:
+        # Equal predicates may list different outcomes. Functions hash apart, so that a set compares none.
+        if self._extent.restricted or self._extent.elsewhere is not None or self._recipe is None:
             return 0
-        return hash(tuple(x for x in self._recipe.arguments or () if not isinstance(x, list | dict)))
+        return hash(tuple([x for x in self._recipe.arguments or () if not isinstance(x, list | dict)]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         assert self._recipe is not None
         return self._recipe.reduced()
 
     def to_dict(self) -> dict[K, Number]:
-        """Its values on its domain, if it has one."""
-        if self._domain is None:
+        """Its values on its domain, if it has one.
+
+        >>> Predicate(lambda k: k > 1, [1, 2]).to_dict()
+        {1: 0, 2: 1}
+        """
+        if (domain := self.domain) is None:
             raise InvalidValueError(
                 "this predicate is a function with no listed domain; call it on an outcome"
             )
-        return {x: truth(self._function(x)) for x in self._domain}
+        return {x: self(x) for x in domain}
 
     def __repr__(self) -> str:
-        return "Predicate(<function>)" if self._domain is None else f"Predicate({self.to_dict()})"
+        return f"Predicate({self.to_dict()})" if self._extent.shown else "Predicate(<function>)"
 
     def to_latex(self, writer: Latex) -> str:
-        return escaped(repr(self)) if self._domain is None else writer.value(self.to_dict())
+        """Its values as mathematics. `latex` calls this."""
+        return writer.value(self.to_dict()) if self._extent.shown else escaped(repr(self))
+
+
+def _derived(
+    function: Callable[[Any], Any],
+    recipe: Recipe | None,
+    extent: _Extent,
+    check: Callable[[Collection[Any]], None],
+) -> Predicate[Any]:
+    p: Predicate[Any] = object.__new__(Predicate)
+    p._function, p._recipe, p._extent, p._check = function, recipe, extent, check
+    return p
+
+
+def made_by(recipe: Recipe, function: Callable[[K], Any], domain: Iterable[K] | None = None) -> Predicate[K]:
+    """A predicate of the library's, which pickles and compares as its recipe."""
+    return _derived(function, recipe, _restricted_to(domain), _unchecked)
 
 
 def as_predicate(p: PredicateLike[K]) -> Predicate[K]:

@@ -51,7 +51,7 @@ def product_law(
             raise InvalidTypeError("on multisets, what stands in front of a product law is one number")
         before = as_it_stands(front)
     else:
-        constant = exact(front, "the factor in front")
+        constant = exact(front, "the factor in front")  # type: ignore[arg-type]
         before = lambda parts: constant  # noqa: E731
     form = Product(as_it_stands(function(weight, "the weight")), before)
 
@@ -62,7 +62,7 @@ def product_law(
         )
 
     if check and outcomes.is_unknown:
-        return Dist.from_formula(chance, outcomes)
+        return Dist.from_formula(chance, outcomes)  # type: ignore[arg-type]
     formula = Formula(chance, outcomes, check=check)
     formula.shape = form
     dist = from_formula(formula)

@@ -65,7 +65,7 @@ def listed(series: Series) -> Series:
     found: list[Point | Sum] = []
     for term in series:
         known = isinstance(term, Sum) and not isinstance(term.high - term.low, Symbolic)
-        found += listed(over(*term)) if known else [term]  # type: ignore[arg-type]
+        found += listed(over(*term)) if known else [term]
     return found
 
 

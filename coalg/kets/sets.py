@@ -127,7 +127,7 @@ def as_outcomes(members: Iterable[K]) -> Outcomes[Any]:
 
 
 def up_to(n: Plain, start: Plain = 0) -> Sequence[int]:
-    """The whole numbers from `start` to n inclusive. Unlike `range`, it takes a size that a proof leaves unknown.
+    """The whole numbers from `start` to n inclusive. Unlike `range`, it takes a proof's unknown size.
 
     >>> list(up_to(3)), list(up_to(3, start=1))
     ([0, 1, 2, 3], [1, 2, 3])
@@ -147,9 +147,14 @@ class Multisets(Outcomes[Multiset[K]]):
     def read(self, x: Any) -> Multiset[K] | None:
         if not isinstance(x, Multiset):
             raise InvalidTypeError(f"a draw is a Multiset, such as Multiset('2|a> + 1|b>'), not {brief(x)}")
-        if isinstance(x, NumberedMultiset) and isinstance(self.colours, Span) and self.colours.low == 0:
-            if x.counts.length <= self.colours.high + 1:
-                return x if x.size == self.size else None  # type: ignore[return-value]
+        if (
+            isinstance(x, NumberedMultiset)
+            and isinstance(self.colours, Span)
+            and self.most is None
+            and self.colours.low == 0
+            and x.counts.length <= self.colours.high + 1
+        ):
+            return x if x.size == self.size else None  # type: ignore[return-value]
         inside = x.size == self.size and all(colour in self.colours or n == 0 for colour, n in counts_of(x))
         if inside and self.most is not None:
             inside = all(x[colour] <= n for colour, n in zip(self.colours, self.most, strict=True))

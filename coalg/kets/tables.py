@@ -7,6 +7,7 @@ The total is never 0. Nor is a weight, except that in a proof one may vanish for
 from __future__ import annotations
 
 import itertools
+import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -23,7 +24,7 @@ from coalg.exact.quotients import divided, gcd
 from coalg.exact.rational import coprime
 from coalg.exact.symbolic import Number, ratio, share
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import Listing, checked_outcomes, find, keyed_by_value, like, tally
+from coalg.kets.outcomes import Listing, checked_outcomes, find, is_listing, keyed_by_value, like, tally
 from coalg.notation.text import Term
 from coalg.prover.core.run import Run
 
@@ -72,7 +73,9 @@ def _within_rounding(terms: Sequence[Term], found: Ring, total: Ring) -> bool:
     ):
         return False
     unit = max(10.0 ** (1 - c.digits) if hasattr(c, "digits") else spacing(c) for c in floats)
-    return abs(found - total) / total <= unit * (4 + 2 * len(floats) ** 0.5)
+    return abs(found - total) < total and abs(found - total) / total <= unit * (
+        4 + 2 * math.sqrt(len(floats))
+    )
 
 
 def from_chances(terms: Sequence[Term]) -> Table:
@@ -97,7 +100,7 @@ def normalised(weights: Weights, impossible: Callable[[], Exception]) -> Table:
 
 
 def with_zeros_of(total: Ring, table: Table) -> Table:
-    """The same table, with a total that is 0 wherever this one is: there its answers are not the generic ones."""
+    """The same table, with a total that is 0 wherever this one is, as there no generic answer holds."""
     if not isinstance(total, Poly) or all(v.judge for v in total.degrees()):
         return table
     missing = divided(zeros := total.radical(), gcd(zeros, table[1]))
@@ -130,7 +133,7 @@ def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[Table]) -> Tabl
     for row in tables:
         rows.append(row)
         entries += len(row[0])
-        if entries > 20_000 and type(row[0]) is not Listing:
+        if entries > 20_000 and not is_listing(row[0]):
             bits += len(row[0]) * row[1].bit_length()
             for earlier, _ in rows[counted:]:
                 outcomes.update(earlier)
@@ -140,7 +143,7 @@ def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[Table]) -> Tabl
     common = ring.lcm([t for _, t in rows])
     if (bits := total.bit_length() + common.bit_length()) * entries > 50_000 and not Run.live:
         check_size("this mixture", len(outcomes.union(*[r for r, _ in rows[counted:]])), bits)
-    listing = Run.live and any(type(table) is Listing for table, _ in rows)
+    listing = Run.live and any(is_listing(table) for table, _ in rows)
     result: Any = Listing() if listing else {}
     for weight, (table, row_total) in zip(weights, rows, strict=True):
         scale = weight if row_total is common else weight * divided(common, row_total)
@@ -161,7 +164,7 @@ def tensor(tables: Sequence[Table]) -> Table:
     for table, _ in tables:
         weights = [a * b for a in weights for b in table.values()]
     pairs = zip(itertools.product(*[table for table, _ in tables]), weights, strict=True)
-    listing = Run.live and any(type(table) is Listing for table, _ in tables)
+    listing = Run.live and any(is_listing(table) for table, _ in tables)
     return Listing(pairs) if listing else dict(pairs), ring.product([total for _, total in tables])  # type: ignore[return-value]
 
 
@@ -171,15 +174,15 @@ def probabilities(table: Table) -> dict[Any, Number]:
     outcomes = ordered(weights)
     tops = [weights[x] for x in outcomes]
     if isinstance(total, int) and ring.all_integers(tops):
-        return like(
-            weights, zip(outcomes, itertools.starmap(coprime, all_lowest_terms(tops, total)), strict=True)
-        )  # type: ignore[no-any-return]
-    return like(weights, [(x, share(top, total)) for x, top in zip(outcomes, tops, strict=True)])  # type: ignore[no-any-return]
+        values: Iterable[Number] = itertools.starmap(coprime, all_lowest_terms(tops, total))
+    else:
+        values = [share(top, total) for top in tops]
+    return like(weights, zip(outcomes, values, strict=True))  # type: ignore[no-any-return]
 
 
 def side_by_side(first: Weights, second: Weights) -> list[tuple[Any, Ring, Ring]]:
     """Each outcome of either table, with its weight in both."""
-    if Listing in (type(first), type(second)):
+    if is_listing(first) or is_listing(second):
         both = tally([*first, *second], itertools.repeat(1))
         return [(x, find(first, x, 0), find(second, x, 0)) for x in both]
     mine, theirs = (first, second) if first.keys() == second.keys() else map(keyed_by_value, (first, second))

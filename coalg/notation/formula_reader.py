@@ -1,10 +1,12 @@
 """Reading a formula such as (1 - alpha)*theta**2/3, as a `Symbolic` prints it."""
 
+import math
 import re
 import unicodedata
 from typing import NoReturn
 
 from coalg.exact.algebraic import expression
+from coalg.exact.constants import FUNCTIONS
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 from coalg.exact.limits import check_size
 from coalg.exact.naming import symbol_in_text
@@ -13,19 +15,10 @@ from coalg.exact.rational import Rational, coprime
 from coalg.exact.real_roots import dense
 from coalg.exact.ring import bits_of
 from coalg.exact.symbolic import Number, Symbolic, exact, split, variables_in
+from coalg.exact.sympy_bridge import is_constant
 
-_FUNCTIONS = {
-    "pi": 0,
-    "exp": 1,
-    "sqrt": 1,
-    "log": 1,
-    "gamma": 1,
-    "sin": 1,
-    "cos": 1,
-    "sinh": 1,
-    "cosh": 1,
-    "CRootOf": 2,
-}
+_FUNCTIONS = dict.fromkeys([*FUNCTIONS, "sqrt", "Abs"], 1) | {"pi": 0, "EulerGamma": 0, "CRootOf": 2}
+"""How many arguments each takes."""
 _TOKEN = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|\*\*|[-+*/^(),]|[^-+*/^(),\s]+")
 _DEEPEST = 64
 
@@ -70,9 +63,12 @@ class _Formula:
         exponent = self.power(depth + 1)
         if isinstance(exponent, Rational) and exponent.denominator == 1:
             return base**exponent.numerator
-        if not isinstance(exponent, Rational) or not isinstance(base, Rational):
+        if not (is_constant(split(base)) and is_constant(split(exponent))):
             self.fail("a whole exponent before this")
-        check_size("this root", (bits_of(base) * abs(exponent.numerator) + exponent.denominator) * 500)
+        top, bottom = (
+            exponent.as_integer_ratio() if isinstance(exponent, Rational) else (math.ceil(exponent), 1)
+        )
+        check_size("this root", (max(bits_of(base), 1) * abs(top) + bottom) * 500)
         return exact(base**exponent)
 
     def call(self, name: str, depth: int) -> Number:
@@ -91,10 +87,11 @@ class _Formula:
                 )
         if name == "CRootOf" or any(isinstance(x, Symbolic) and not x.is_constant for x in arguments):
             self.fail(f"numbers as the arguments of {name}")
-        check_size(
-            "this constant", sum(500 * bits_of(x) + abs(x) * 100 * (name != "sqrt") for x in arguments)
-        )
-        return exact(getattr(sympy, name)(*map(expression, arguments)) if arguments else sympy.pi)
+        for x in arguments:
+            grows = name not in ("sqrt", "log", "atan")
+            check_size("this constant", 500 * bits_of(x) + (100 * math.ceil(abs(x)) if grows else 0))
+        found = getattr(sympy, name)
+        return exact(found(*map(expression, arguments)) if arguments else found)
 
     def atom(self, depth: int) -> Number:
         if self.take("("):

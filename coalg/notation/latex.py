@@ -21,8 +21,9 @@ _SPECIAL = {c: "\\" + c for c in "#$%&_{}"} | {
     "|": "{|}",
 }
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
-_SIGNS = """♠spadesuit ♣clubsuit ♡heartsuit ♢diamondsuit ♥heartsuit ♦diamondsuit ≤leq ≥geq ≠neq ≈approx ∞infty
-±pm ×times ÷div ·cdot →rightarrow ←leftarrow ↑uparrow ↓downarrow ↔leftrightarrow ⇒Rightarrow ↦mapsto ¬neg ∧wedge
+_SIGNS = """♠spadesuit ♣clubsuit ♡heartsuit ♢diamondsuit ♥heartsuit ♦diamondsuit
+≤leq ≥geq ≠neq ≈approx ∞infty ∧wedge
+±pm ×times ÷div ·cdot →rightarrow ←leftarrow ↑uparrow ↓downarrow ↔leftrightarrow ⇒Rightarrow ↦mapsto ¬neg
 ∨vee ⊤top ⊥bot ∅emptyset ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ⊕oplus ⊗otimes ∘circ •bullet ★star †dagger
 ∀forall ∃exists ∂partial ∇nabla √surd ⟨langle ⟩rangle ♭flat ♯sharp ♮natural ℓell ςvarsigma ϑvartheta ϖvarpi
 εvarepsilon ϵepsilon φvarphi ϕphi µmu"""

@@ -40,18 +40,31 @@ _CHARACTERS = {"\\" + command: c for c, command in reversed(COMMANDS.items())}
 
 class _Translator:
     def __init__(self, text: str) -> None:
-        self.text, self.tokens = text, _TOKEN.findall(text)[::-1]
+        self.text = text
+        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
         self.in_outcome = False
 
     def next(self) -> str:
         if not self.tokens:
             raise InvalidValueError(f"cannot read the LaTeX {brief(self.text)}: a brace is never closed")
-        return self.tokens.pop()  # type: ignore[no-any-return]
+        return self.tokens.pop()
 
     def argument(self, depth: int) -> str:
         while (token := self.next()).isspace():
             pass
         return self.translated(token, depth + 1, braced=True)
+
+    def words(self) -> str:
+        """An argument that is set as text, in which only commands are translated."""
+        while (token := self.next()).isspace():
+            pass
+        if token != "{":
+            return token
+        parts, open_braces = [], 1
+        while open_braces := open_braces + ((token := self.next()) == "{") - (token == "}"):
+            if token not in ("{", "}", *_WORDS):
+                parts.append(self.symbol(token) if token[0] == "\\" else token)
+        return "".join(parts)
 
     def translated(self, token: str, depth: int, *, braced: bool = False) -> str:
         if depth > 4 * DEEPEST:
@@ -64,16 +77,7 @@ class _Translator:
                 parts.append(self.translated(token, depth + 1))
             return "".join(parts)
         if token in _WORDS:
-            start = len(self.tokens)
-            literal = self.tokens[:]
-            self.argument(depth)
-            inside = literal[len(self.tokens) : start][::-1]
-            return (
-                "".join(_PLAIN.get(t, t) if t[0] == "\\" else t for t in inside)
-                .strip()
-                .removeprefix("{")
-                .removesuffix("}")
-            )
+            return self.words()
         if token in (r"\frac", r"\tfrac", r"\dfrac", r"\nicefrac"):
             top, bottom = self.argument(depth), self.argument(depth)
             return f"{top}/{bottom}" if top.isdigit() and bottom.isdigit() else f" (({top})/({bottom})) "
@@ -85,11 +89,13 @@ class _Translator:
         if token in ("^", "_"):
             inside = self.argument(depth)
             return f"^({inside}) " if token == "^" else "_" + inside.strip()
-        plain = _PLAIN.get(token, token)
-        if plain in ("|", ">", "+", "="):
+        if (plain := self.symbol(token)) in ("|", ">", "+", "="):
             self.in_outcome = plain == "|"
+        return plain
+
+    def symbol(self, token: str) -> str:
         if token in _PLAIN or token[0] != "\\":
-            return plain
+            return _PLAIN.get(token, token)
         if token[1:] in GREEK_NAMES and not self.in_outcome:
             return " " + token[1:]
         if token in _CHARACTERS:

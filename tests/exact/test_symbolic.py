@@ -10,9 +10,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from coalg import *
-from coalg.exact.formulas import read_formula
+from coalg.exact.real_roots import real_roots
 from coalg.exact.symbolic import split
-from coalg.exact.univariate import real_roots
+from coalg.notation.formula_reader import read_formula
 
 x, y, θ = symbols("x, y θ")
 OPERATORS = [operator.add, operator.sub, operator.mul, operator.truediv]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from coalg import *
 from coalg.kets.order import ordered, sort_key
-from coalg.kets.text import label
+from coalg.notation.text import label
 
 p, q = symbols("p θ")
 atoms = st.one_of(
