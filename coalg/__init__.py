@@ -38,6 +38,7 @@ from coalg.kets.sets import Partition as Partition
 from coalg.kets.sets import SetPartition as SetPartition
 from coalg.kets.sets import compositions_of, multisets_of, partitions_of, set_partitions_of, up_to
 from coalg.kets.values import Model
+from coalg.networks.network import Network
 from coalg.notation.latex import latex
 from coalg.prover.lists import length, product_of, tabulate, total
 
@@ -52,6 +53,7 @@ __all__ = [
     "MarkovChain",
     "Model",
     "Multiset",
+    "Network",
     "Number",
     "Predicate",
     "Rational",

@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
-from coalg.exact.inputs import probability, whole_or_none
+from coalg.exact.inputs import positive, probability, whole_or_none
 from coalg.exact.plain_numbers import is_bool
 from coalg.exact.polynomial import Ring
 from coalg.exact.rational import ONE, ZERO, Rational
@@ -117,14 +117,28 @@ def check_labels(p: Any, outcomes: Collection[Any]) -> None:
             )
 
 
-def truths(p: PredicateLike[K], outcomes: Collection[K]) -> tuple[list[Ring], Ring]:
+def likelihood(value: Any) -> Number:
+    """`truth`, without the upper bound."""
+    if type(value) is Rational and value.numerator >= 0:
+        return value
+    return (ONE if value else ZERO) if is_bool(value) else positive(value, "a likelihood", strictly=False)
+
+
+def truths(
+    p: PredicateLike[K], outcomes: Collection[K], read: Callable[[Any], Number] = truth
+) -> tuple[list[Ring], Ring]:
     """A predicate's values at these outcomes, over one denominator."""
     check_labels(p, outcomes)
     holds = as_function(p)
     values = [holds(x) for x in outcomes]
     if set(map(type, values)) <= {bool}:
         return values, 1
-    return ring.over_common_total([truth(value) for value in values])
+    return ring.over_common_total([read(value) for value in values])
+
+
+def likelihoods(p: PredicateLike[K], outcomes: Collection[K]) -> tuple[list[Ring], Ring]:
+    """`truths`, for values that may be above 1."""
+    return truths(p, outcomes, likelihood)
 
 
 class _Extent(NamedTuple):

@@ -1,0 +1,1 @@
+"""Networks of channels: named variables, exact inference by variable elimination, and BIF."""

@@ -1,0 +1,57 @@
+"""Independent draws from a network, evidence included. None is rejected or weighted.
+
+Variable elimination is walked backwards: each step's summed variables are drawn given the ones that it kept.
+The variables that no evidence depends on are then drawn from their own rows, parents first.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from coalg.exact.limits import check_size
+from coalg.networks.factors import Factor, eliminated, eliminations, sizes_in
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+def _extend(
+    drawn: dict[str, NDArray[np.intp]], factors: Sequence[Factor], count: int, random: np.random.Generator
+) -> None:
+    """Draw the variables of these factors that have no values yet, in proportion to their product."""
+    import numpy as np
+
+    sizes = sizes_in(factors)
+    old, new = [name for name in sizes if name in drawn], [name for name in sizes if name not in drawn]
+    if not new:
+        return
+    shape = [sizes[name] for name in new]
+    check_size("one step of this sample", math.prod(shape))
+    cases = np.zeros(count, np.intp)
+    for name in old:
+        cases = cases * sizes[name] + drawn[name]
+    order = np.argsort(cases, kind="stable")
+    chosen, levels = np.empty(count, np.intp), random.random(count)
+    for members in np.split(order, np.flatnonzero(np.diff(cases[order])) + 1):
+        fixed = {name: int(drawn[name][members[0]]) for name in old}
+        sums = eliminated([f.at(fixed) for f in factors], new).arranged(new).cumsum()
+        # The integers may be far past the range of floats, and their quotients are not.
+        chosen[members] = np.searchsorted((sums / sums[-1]).astype(float), levels[members], side="right")
+    drawn.update(zip(new, np.unravel_index(chosen, shape), strict=True))
+
+
+def positions(
+    observed: Sequence[Factor], others: Sequence[Factor], count: int, random: np.random.Generator
+) -> dict[str, NDArray[np.intp]]:
+    """For each variable, the positions of `count` draws among its states.
+
+    `observed` are the factors that the evidence depends on; `others` are the rest, parents first.
+    """
+    drawn: dict[str, NDArray[np.intp]] = {}
+    steps = [joined for joined, _ in eliminations(observed, ())]
+    for factors in [*reversed(steps), *([factor] for factor in others)]:
+        _extend(drawn, factors, count, random)
+    return drawn
