@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from coalg.figures.labels import visible
+from coalg.notation.latex import MATHEMATICS
 
 UNKNOWN_CHARACTERS = r"""\def\coalgchar#1#2{% #1 if this document can set it, and otherwise its code point #2
   \ifnum\ifdefined\Umathchar1\else\ifcsname u8:\detokenize{#1}\endcsname
@@ -14,25 +15,10 @@ UNKNOWN_CHARACTERS = r"""\def\coalgchar#1#2{% #1 if this document can set it, an
 
 
 def _table(pairs: str) -> dict[str, str]:
-    """Commands from words such as ≤leq, each a character and then its command's name."""
+    """Commands from words such as ßss, each a character and then its command's name."""
     return {word[0]: "\\" + word[1:] for word in pairs.split()}
 
 
-_MATHEMATICS = _table(
-    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu "
-    "µmu νnu ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega "
-    "ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega "
-    "≤leq ≥geq ≠neq ≈approx ≅cong ≡equiv ∼sim ±pm ×times ÷div ·cdot ∘circ •bullet ⊗otimes ⊕oplus ∞infty "
-    "∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ∅emptyset ¬neg ∧wedge ∨vee ⊤top ⊥bot ∀forall ∃exists ∂partial "
-    "→rightarrow ←leftarrow ↑uparrow ↓downarrow ↔leftrightarrow ↦mapsto ⇒Rightarrow ⟨langle ⟩rangle …ldots "
-    "♠spadesuit ♣clubsuit ♥heartsuit ♡heartsuit ♦diamondsuit ♢diamondsuit ♭flat ♯sharp ℓell ★star †dagger"
-) | {
-    "−": "-",
-    "°": r"{}^\circ",
-    **dict(zip("οΑΒΕΖΗΙΚΜΝΟΡΤΧ", (rf"\mathrm{{{c}}}" for c in "oABEZHIKMNOPTX"), strict=True)),
-    **{c: f"{{}}^{digit}" for digit, c in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
-    **{c: f"{{}}_{digit}" for digit, c in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-}
 _TEXT = {
     **{c: "\\" + c for c in "#%&_ "},
     # LaTeX's default text font has other signs in these places, or none.
@@ -41,7 +27,7 @@ _TEXT = {
     **{c: rf"\ensuremath{{{name}}}" for c, name in {"\\": r"\backslash", "{": r"\{", "}": r"\}"}.items()},
     # Braces keep these from joining their neighbours in a dash or a quotation mark.
     **{c: c + "{}" for c in "-'"},
-    **{c: rf"\ensuremath{{{{{name}}}}}" for c, name in _MATHEMATICS.items()},
+    **{c: rf"\ensuremath{{{{{name}}}}}" for c, name in MATHEMATICS.items()},
     **{c: name + "{}" for c, name in _table("ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi").items()},
     "–": "--{}",
     "—": "---{}",
@@ -85,7 +71,7 @@ def formula(mathematics: str) -> str:
     \alpha  \leq  \frac{1}{2}
     """
     return "".join(
-        c if c.isascii() else _MATHEMATICS[c] + " " if c in _MATHEMATICS else rf"\mbox{{{escaped(c)}}}"
+        c if c.isascii() else MATHEMATICS[c] + " " if c in MATHEMATICS else rf"\mbox{{{escaped(c)}}}"
         for c in re.sub(r"(?<!\\)[#%&]", r"\\\g<0>", mathematics)
     )
 

@@ -26,7 +26,7 @@ _SIGNS = """♠spadesuit ♣clubsuit ♡heartsuit ♢diamondsuit ♥heartsuit �
 ±pm ×times ÷div ·cdot →rightarrow ←leftarrow ↑uparrow ↓downarrow ↔leftrightarrow ⇒Rightarrow ↦mapsto ¬neg
 ∨vee ⊤top ⊥bot ∅emptyset ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ⊕oplus ⊗otimes ∘circ •bullet ★star †dagger
 ∀forall ∃exists ∂partial ∇nabla √surd ⟨langle ⟩rangle ♭flat ♯sharp ♮natural ℓell ςvarsigma ϑvartheta ϖvarpi
-εvarepsilon ϵepsilon φvarphi ϕphi µmu"""
+εvarepsilon ϵepsilon φvarphi ϕphi µmu ϱvarrho ≅cong ≡equiv ∼sim …ldots"""
 
 
 def _greek(letter: str) -> str:
@@ -36,8 +36,16 @@ def _greek(letter: str) -> str:
 
 COMMANDS = {c: _greek(c) for c in _GREEK} | {word[0]: word[1:] for word in _SIGNS.split()}
 """The characters that pdflatex knows only as commands."""
-_SPECIAL |= {c: f"{{\\{command}}}" for c, command in COMMANDS.items()}
-_SPECIAL |= {c: rf"\text{{{twin}}}" for c, twin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο−", "ABEZHIKMNOPTXo-", strict=True)}
+MATHEMATICS = {
+    **{c: "\\" + command for c, command in COMMANDS.items()},
+    **{c: rf"\mathrm{{{twin}}}" for c, twin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)},
+    **{c: f"{{}}^{digit}" for digit, c in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
+    **{c: f"{{}}_{digit}" for digit, c in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    "−": "-",
+    "°": r"{}^\circ",
+}
+"""How to write characters outside ASCII in a math environment, with no package."""
+_SPECIAL |= {c: f"{{{code}}}" for c, code in MATHEMATICS.items()}
 
 
 def escaped(text: str) -> str:
