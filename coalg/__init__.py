@@ -41,13 +41,19 @@ from coalg.kets.values import Model
 from coalg.networks.network import Network
 from coalg.notation.latex import latex
 from coalg.prover.lists import length, product_of, tabulate, total
+from coalg.streams.coalgebra import Coalgebra, head_tail
+from coalg.streams.infinite import InfiniteDist
+from coalg.streams.stream import Colist, Stream
 
 __all__ = [
     "Channel",
     "CoalgError",
+    "Coalgebra",
+    "Colist",
     "Dist",
     "Distribution",
     "EndOfStreamError",
+    "InfiniteDist",
     "InvalidTypeError",
     "InvalidValueError",
     "MarkovChain",
@@ -58,6 +64,7 @@ __all__ = [
     "Predicate",
     "Rational",
     "Real",
+    "Stream",
     "Symbolic",
     "TooLargeError",
     "UndecidedError",
@@ -71,6 +78,7 @@ __all__ = [
     "exact",
     "factorial",
     "falling",
+    "head_tail",
     "identity",
     "latex",
     "length",

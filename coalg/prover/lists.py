@@ -86,7 +86,11 @@ class AnyLength:
     __lt__ = __le__ = __gt__ = __ge__ = __mul__ = __rmul__ = _compared
 
     def substituted(self, change: Change) -> Any:
-        at = self.at if isinstance(self.at, Template) else generalise(run_of(self.length), self.at, 0, self.length - 1)
+        at = (
+            self.at
+            if isinstance(self.at, Template)
+            else generalise(run_of(self.length), self.at, 0, self.length - 1)
+        )
         return listed(substituted(self.length, change), at.substituted(change))
 
 
@@ -99,7 +103,11 @@ def element(items: Any, i: Size) -> Any:
     """items[i] for a place that is within them."""
     if isinstance(items, AnyLength):
         return items.at(i)
-    return items[next(k for k in range(len(items)) if k == len(items) - 1 or i == k) if isinstance(i, Symbolic) else int(i)]
+    return items[
+        next(k for k in range(len(items)) if k == len(items) - 1 or i == k)
+        if isinstance(i, Symbolic)
+        else int(i)
+    ]
 
 
 def joined(first: Any, second: Any) -> Any:

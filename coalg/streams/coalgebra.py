@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
-from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
-from coalg.exact.inputs import comparable, exact, function, sequence, whole
-from coalg.kets.latex import Latex, Mathematical, escaped
-from coalg.streams.infinite import InfiniteDist
+from coalg.exact.errors import InvalidTypeError, brief
+from coalg.exact.inputs import function, sequence, whole
+from coalg.notation.latex import Latex, Mathematical, escaped
+from coalg.stored import Recipe
+from coalg.streams.comparison import Comparison
 from coalg.streams.sources import stepped
 from coalg.streams.stream import Colist
 
@@ -36,7 +38,7 @@ class Coalgebra(Mathematical, Generic[S, A]):
 
     def unfold(self, state: S) -> Colist[A]:
         """The behaviour of a state: the unique homomorphism to the final coalgebra, `head_tail`."""
-        return Colist.unfold(self._step, state)
+        return Colist.unfold(self, state)
 
     def square(self, f: Callable[[S], T], target: Callable[[T], Any], state: S) -> tuple[Any, Any]:
         """The two ways round the square that makes f a homomorphism: (id x f)(self(x)) and target(f(x))."""
@@ -55,24 +57,18 @@ class Coalgebra(Mathematical, Generic[S, A]):
         """Whether the square commutes at each of these states. Infinite ones are compared to `depth`."""
         most = None if depth is None else whole(depth, "the depth", 1)
         squares = (self.square(f, target, x) for x in sequence(states, "the states", ordered=False))
-        return all(_agree(left, right, most) for left, right in squares)
+        return not any(Comparison(most).difference(*square) for square in squares)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        name = getattr(self._step, "__name__", "").lstrip("_")
+        is_ours = getattr(sys.modules["coalg"], name, None) is self
+        return (Recipe(name) if is_ours else Recipe("Coalgebra", (self._step,))).reduced()
 
     def __repr__(self) -> str:
         return f"Coalgebra({getattr(self._step, '__name__', 'function').lstrip('_')})"
 
-    def _latex(self, writer: Latex) -> str:
+    def to_latex(self, writer: Latex) -> str:
         return escaped(repr(self))
-
-
-def _agree(left: Any, right: Any, depth: int | None) -> bool:
-    if isinstance(left, Colist | InfiniteDist) and isinstance(right, Colist | InfiniteDist):
-        if depth is None:
-            raise UndecidedError("infinite states cannot be compared whole; give a depth, or state a law")
-        left, right = left.take(depth), right.take(depth)
-    if isinstance(left, tuple) and isinstance(right, tuple):
-        return len(left) == len(right) and all(_agree(a, b, depth) for a, b in zip(left, right, strict=True))
-    left, right = (exact(x) if isinstance(x, float) else x for x in comparable(left, right))
-    return bool(left == right)
 
 
 def _head_tail(stream: Colist[A]) -> tuple[A, Colist[A] | None]:

@@ -3,42 +3,57 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Any, NamedTuple, NoReturn, Self
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import Any, NamedTuple, NoReturn
 
 from coalg.exact import ring
 from coalg.exact.errors import CoalgError, EndOfStreamError, InvalidTypeError, UndecidedError, brief
-from coalg.exact.inputs import probability, rational, require_positive, sequence, whole, whole_or_none
+from coalg.exact.inputs import Size, probability, rational, require_positive, size, whole, whole_or_none
 from coalg.exact.limits import check_size
+from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import ONE, ZERO
-from coalg.exact.symbolic import Number, Symbolic, split
+from coalg.exact.switch import shortcuts_are_on
+from coalg.exact.symbolic import Change, Number, Symbolic, exact, split, substituted
 from coalg.kets.dist import Dist, from_table
-from coalg.kets.ket import HoldsSymbols
-from coalg.kets.latex import Latex, Mathematical
-from coalg.kets.replacing import Values, replaced
-from coalg.kets.table import without_zeros
-from coalg.kets.text import Text
+from coalg.kets.distribution import Distribution
+from coalg.kets.outcomes import distinct
+from coalg.kets.sets import up_to
+from coalg.kets.tables import without_zeros
+from coalg.kets.values import HoldsSymbols, changed_recipe
+from coalg.notation.latex import Latex, Mathematical
+from coalg.notation.text import Text
+from coalg.stored import Recipe
+from coalg.streams.mass import stick_mass
 from coalg.streams.sources import Indexed
-from coalg.streams.stream import Colist, Stream, pointwise, position
+from coalg.streams.stream import Colist, Stream, as_number, pointwise
 
 _CHECKED = 500
 """Up to here, reading one weight also checks that the weights so far do not pass 1."""
 _REBASE = 32
 
 
-class Base(NamedTuple):
-    """What all shifts of one distribution share."""
+class Weights(Indexed):
+    """The weights of a distribution, with what is known of their sums. All its shifts share them."""
 
-    weights: Stream[Number]
-    remainders: Stream[Number]
-    breaks: Stream[Number] | None = None
-    moments: tuple[Number, Number] | None = None
-    """The mean and variance, where a model knows them. The mass is then 1."""
+    def __init__(
+        self,
+        weight: Callable[[Size], Number],
+        remainders: Stream[Number],
+        breaks: Stream[Number] | None = None,
+        moments: tuple[Number, Number] | None = None,
+    ) -> None:
+        super().__init__(weight, remember=False)
+        self.remainders, self.breaks, self.moments = remainders, breaks, moments
 
 
-class InfiniteDist(HoldsSymbols, Mathematical):
+class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
     """A distribution on the naturals, from a function or stream of weights. It compares by identity.
+
+    The weights are checked as they are read: each is 0 or more, and they add up to at most 1. With
+    `check=False` your word is taken for that. Where they are known, give the `remainders`, a function from
+    n to what the first n weights leave of 1; and for a law of mass 1 its `moments`, the mean and variance.
 
     >>> from fractions import Fraction
     >>> omega = InfiniteDist(lambda i: Fraction(1, 2 ** (i + 1)))
@@ -46,59 +61,90 @@ class InfiniteDist(HoldsSymbols, Mathematical):
     (1/8, 1/8, 1/2|0> + 1/4|1> + 1/4|2>)
     """
 
-    __slots__ = ("_base", "_offset")
     __array_ufunc__ = None
-    _base: Base
-    _offset: Any
+    _weights: Stream[Number]
+    recipe: Recipe | None = None
+    """The public call that makes it, by which it is pickled."""
 
-    def __init__(self, weights: Callable[[int], Any] | Stream[Any]) -> None:
+    def __init__(
+        self,
+        weights: Callable[[int], Plain] | Stream[Any],
+        *,
+        check: bool = True,
+        remainders: Callable[[int], Plain] | Stream[Any] | None = None,
+        moments: tuple[Number, Number] | None = None,
+    ) -> None:
         if not isinstance(weights, Stream) and not callable(weights):
             raise InvalidTypeError(
                 f"InfiniteDist takes a function or Stream of weights, not {brief(weights)}"
             )
-        given = weights if isinstance(weights, Stream) else Stream(weights)
-        valid = given.map(partial(probability, name="a weight"))
-        remainders: Stream[Number] = pointwise(_left_over, valid.sums())
-        checked: Stream[Number] = Stream._view(Indexed(partial(_weight, valid, remainders), remember=False))
-        self._base, self._offset = Base(checked, remainders), 0
+        given = _as_stream(weights)
+        if not check and remainders is None and moments is None and isinstance(given._source, Weights):
+            self._weights = given
+            if type(given._offset) is int and given._offset >= _REBASE and shortcuts_are_on() and self.breaks:
+                # shift(sb(r)) continues as sb(r'), by the finality square. This keeps the numbers short.
+                self._weights = InfiniteDist.from_breaks(self.breaks).weights
+            return
+        valid = Stream._of(Indexed(partial(_probability_at, given, "a weight")), None) if check else +given
+        left = valid.sums() if remainders is None else 1 - _as_stream(remainders)
+        rest = (
+            pointwise(_left_over, left)
+            if check
+            else 1 - left
+            if remainders is None
+            else +_as_stream(remainders)
+        )
+        weight = partial(_checked_weight, valid, rest) if check else valid.__getitem__
+        named = {"check": check, "remainders": remainders, "moments": moments}
+        self._hold(Weights(weight, rest, None, moments), Recipe("InfiniteDist", (weights,), named))
 
-    @classmethod
-    def _view(cls, base: Base, offset: Any = 0) -> Self:
-        view = object.__new__(cls)
-        view._base, view._offset = base, offset
-        return view
+    def _hold(self, weights: Weights, recipe: Recipe) -> None:
+        self._weights, self.recipe = Stream._of(weights, Recipe(getattr, (self, "weights"))), recipe
 
-    @classmethod
-    def _stick(cls, breaks: Stream[Number]) -> Self:
-        """r0|0> + r1 (1 - r0)|1> + r2 (1 - r1)(1 - r0)|2> + ..., for breaks known to be valid."""
-        remainders = (1 - breaks).products()
-        return cls._view(Base(breaks * remainders, remainders, breaks))
+    @staticmethod
+    def from_breaks(breaks: Colist[Any], *, moments: tuple[Number, Number] | None = None) -> InfiniteDist:
+        """The stick r0|0> + r1 (1 - r0)|1> + r2 (1 - r1)(1 - r0)|2> + ... Breaks that end go on with 1.
 
-    def _front(self) -> tuple[Number, Number, Number, Number]:
-        """The first two weights, and the remainders before and after them, all to one unknown scale."""
-        weights, remainders, _, _ = self._base
-        i = self._offset
-        return weights[i], weights[i + 1], remainders[i], remainders[i + 2]
+        >>> InfiniteDist.from_breaks(Stream.constant("1/2")).take(3)
+        (1/2, 1/4, 1/8)
+        """
+        r = _valid_breaks(breaks)
+        remainders = (1 - r).products()
+        weights = r * remainders
+        stick = object.__new__(InfiniteDist)
+        recipe = Recipe("InfiniteDist.from_breaks", (breaks,), {"moments": moments})
+        stick._hold(Weights(weights.__getitem__, remainders, r, moments), recipe)
+        return stick
 
-    def _shifted(self) -> InfiniteDist:
-        """Without outcome 0, renumbered and renormalised: a flat view of the same base."""
-        offset, breaks = self._offset + 1, self._base.breaks
-        if breaks is not None and type(offset) is int and offset >= _REBASE:
-            # shift(sb(r)) continues as sb(r'), by the finality square. This keeps the numbers short.
-            return self._stick(breaks.drop(offset))
-        return self._view(self._base, offset)
+    def as_state(self) -> tuple[Hashable, tuple[Any, ...]]:
+        """What stays the same in its shifts, and the numbers that change. Proofs about unfolds read this."""
+        return self._weights.as_state()
 
-    def _read(self, stream: Stream[Number], i: int) -> Number:
-        offset: int = self._offset
-        if type(offset) is int and offset == 0:
-            return stream[i]
-        return stream[offset + i] / self._base.remainders[offset]
+    def with_state(self, numbers: tuple[Any, ...]) -> InfiniteDist:
+        """The inverse of `as_state`."""
+        return InfiniteDist(self._weights.with_state(numbers), check=False)
+
+    @property
+    def _base(self) -> Weights:
+        return self._weights._source  # type: ignore[return-value]
+
+    @property
+    def _is_shifted(self) -> bool:
+        offset = self._weights._offset
+        return isinstance(offset, Symbolic) or offset != 0 or self._weights._divisor is not None
+
+    def _rescaled(self, left: Any) -> Any:
+        """What is left of 1, from what is left in the distribution that this is a shift of."""
+        if not self._is_shifted:
+            return left
+        before, divisor = self._base.remainders[self._weights._offset], self._weights._divisor
+        return 1 - (before - left) / (ONE if divisor is None else divisor)
 
     def __getitem__(self, outcome: Any) -> Number:
         if isinstance(outcome, slice):
             raise InvalidTypeError("a distribution has no slices; use take(n) or truncate(n)")
-        i = position(outcome, "an outcome") if isinstance(outcome, Symbolic) else whole_or_none(outcome)
-        return ZERO if i is None or (type(i) is int and i < 0) else self._read(self._base.weights, i)
+        i = whole_or_none(outcome)
+        return ZERO if i is None or i < 0 else self._weights[i]
 
     def __contains__(self, outcome: object) -> bool:
         return bool(self[outcome])
@@ -108,22 +154,31 @@ class InfiniteDist(HoldsSymbols, Mathematical):
 
     def remainder(self, n: int) -> Number:
         """What outcomes 0 to n - 1 leave of 1."""
-        return self._read(self._base.remainders, position(n, "the number of outcomes"))
+        return self._rescaled(
+            self._base.remainders[self._weights._offset + size(n, "the number of outcomes")]
+        )  # type: ignore[no-any-return]
 
     @property
     def weights(self) -> Stream[Number]:
         """The stream of `self[i]`."""
-        return Stream._view(Indexed(self.__getitem__, remember=False))
+        return self._weights
 
-    @property
+    @cached_property
     def remainders(self) -> Stream[Number]:
         """The stream of `self.remainder(n)`."""
-        return Stream._view(Indexed(self.remainder, remember=False))
+        return Stream._of(Indexed(self.remainder, remember=False), Recipe(getattr, (self, "remainders")))
 
     @property
     def breaks(self) -> Stream[Number] | None:
         """The proportions that it was broken by, if it came from `stick_break`."""
-        return self._base.breaks and self._base.breaks.drop(self._offset)
+        breaks, offset, divisor = self._base.breaks, self._weights._offset, self._weights._divisor
+        if breaks is None or not self._is_shifted:
+            return breaks
+        return (
+            breaks.drop(offset)
+            if self._base.remainders[offset] == (1 if divisor is None else divisor)
+            else None
+        )
 
     def take(self, n: int) -> tuple[Number, ...]:
         """The first n weights."""
@@ -137,36 +192,35 @@ class InfiniteDist(HoldsSymbols, Mathematical):
 
     def truncate(self, n: int) -> Dist[int]:
         """The finite distribution that keeps outcomes 0 to n - 1 and gives all the rest to n."""
+        n = size(n, "the number of outcomes")
+        if isinstance(n, Symbolic):
+            return Dist.from_formula(lambda i: self[i] if i < n else self.remainder(n), up_to(n), check=False)
         weights, total = ring.over_common_total([*self.take(n), self.remainder(n)])
         return from_table(without_zeros(dict(enumerate(weights))), total)
 
     def mass(self) -> Any:
         """The sum of all weights: exact for a stick with periodic or rational-formula breaks."""
-        from coalg.streams.mass import stick_mass
-
         if self._base.moments:
-            return ONE
+            return 1 - self._rescaled(ZERO)
         if self.breaks is None:
             raise UndecidedError(
                 "the mass of arbitrary weights cannot be decided; 1 - remainder(n) is a lower bound"
             )
         return stick_mass(self.breaks)
 
-    def cdf(self, x: object) -> Number:
+    def cdf(self, x: Plain) -> Number:
         """The probability of an outcome that is at most x."""
-        return 1 - self.remainder(max(0, math.floor(rational(x, "the bound")) + 1))
+        return 1 - self.remainder(max(0, math.floor(exact(x, "the bound")) + 1))
 
-    def prob(self, event: Iterable[int]) -> Number:
+    def prob(self, event: Iterable[int]) -> Number:  # type: ignore[override]
         """The probability of a finite set of outcomes."""
         if callable(event):
             raise UndecidedError(
                 "a predicate cannot be summed over all naturals; give a finite set, or truncate"
             )
-        return ring.sum_of(
-            [self[i] for i in dict.fromkeys(map(whole_or_none, sequence(event, "the event", ordered=False)))]
-        )
+        return ring.add_all([self[i] for i in distinct(event, "the event")])
 
-    def quantile(self, q: object) -> int:
+    def quantile(self, q: Plain) -> int:
         """The least outcome whose cdf is at least q, if a bounded search finds it."""
         level = rational(probability(q, "the level of a quantile"), "the level of a quantile")
         low, high = -1, 0
@@ -184,26 +238,42 @@ class InfiniteDist(HoldsSymbols, Mathematical):
         return high
 
     def _moments(self) -> tuple[Number, Number]:
-        if self._base.moments is None or self._offset != 0:
+        if self._base.moments is None or self._is_shifted:
             raise UndecidedError(
                 "moments are known for geometric and negative_binomial; otherwise truncate first"
             )
         return self._base.moments
 
     def mean(self) -> Number:
+        """The expected outcome, where a model knows it."""
         return self._moments()[0]
 
     def variance(self) -> Number:
+        """The variance, where a model knows it."""
         return self._moments()[1]
 
-    def _replaced(self, values: Values) -> InfiniteDist:
+    def expect(self, f: Callable[[int], Any] | None = None) -> Any:
+        """The expected outcome. Of a function it cannot be exact: truncate first."""
+        return self.mean() if f is None else self._unanswered("expectation of a function; truncate it first")
+
+    def substituted(self, change: Change) -> InfiniteDist:
+        moments = None if self._is_shifted else substituted(self._base.moments, change)
         if self.breaks is None:
-            result = InfiniteDist(self.weights._replaced(values))
+            result = InfiniteDist(self.weights.substituted(change), moments=moments)
         else:
-            result = self._stick(valid_breaks(self.breaks._replaced(values)))
+            result = InfiniteDist.from_breaks(self.breaks.substituted(change), moments=moments)
         result[0]  # the other weights are checked as they are read
-        moments = replaced(self._base.moments, values) if self._offset == 0 else None
-        return self._view(result._base._replace(moments=moments))
+        result.recipe = changed_recipe(self, change)
+        return result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (self.recipe or Recipe("InfiniteDist", (self._weights,), {"check": False})).reduced()
+
+    def __copy__(self) -> InfiniteDist:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> InfiniteDist:
+        return self
 
     def _preview(self, writer: Text, more: str) -> str:
         terms = []
@@ -220,35 +290,48 @@ class InfiniteDist(HoldsSymbols, Mathematical):
     def __repr__(self) -> str:
         return self._preview(Text(), "...")
 
-    def _latex(self, writer: Latex) -> str:
+    def to_latex(self, writer: Latex) -> str:
         return self._preview(writer, r"\cdots")
 
 
-def _break_at(breaks: Colist[Any], i: int) -> Number:
+def _as_stream(values: Callable[[int], Any] | Stream[Any]) -> Stream[Any]:
+    return values if isinstance(values, Stream) else Stream(values)
+
+
+def _probability_at(values: Colist[Any], name: str, i: Size) -> Number:
     try:
-        return probability(breaks[i], "a break")
+        return probability(as_number(values, values[i], name), name)
     except EndOfStreamError:
-        if isinstance(breaks, Stream):
+        if isinstance(values, Stream):
             raise
-        return ONE  # the last piece takes all that is left
+        return ONE  # the last piece of a stick takes all that is left
 
 
-def valid_breaks(breaks: Colist[Any]) -> Stream[Number]:
+def _valid_breaks(breaks: Colist[Any]) -> Stream[Number]:
     """Breaks that are checked as they are read, and go on with 1 where they end."""
-    valid = Indexed(partial(_break_at, breaks))
+    valid = Indexed(partial(_probability_at, breaks, "a break"))
     valid.shape = breaks._shape
-    return Stream._view(valid)
+    return Stream._of(valid, Recipe(attrgetter("breaks"), (_Stick(breaks),)))
+
+
+class _Stick(NamedTuple):
+    """Pickles as the stick with these breaks."""
+
+    breaks: Colist[Any]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recipe("InfiniteDist.from_breaks", (self.breaks,)).reduced()
 
 
 def _left_over(used: Number) -> Number:
     def refusal() -> str:
         return f"the weights of a distribution add up to at most 1, and these reach {used!r}"
 
-    require_positive(1 - used, "a remainder", refusal, strictly=False)
+    require_positive(1 - used, refusal, strictly=False)
     return 1 - used
 
 
-def _weight(weights: Stream[Number], remainders: Stream[Number], i: int) -> Number:
+def _checked_weight(weights: Stream[Number], remainders: Stream[Number], i: int) -> Number:
     if type(i) is not int or i < _CHECKED:
         remainders[i + 1]
     return weights[i]

@@ -7,12 +7,14 @@ the infinite product is then prod Gamma(-b_i) / prod Gamma(-a_i).
 from typing import Any
 
 from coalg.exact import ring
+from coalg.exact.algebraic import expression, roots_in, simplest
+from coalg.exact.counting import rising
 from coalg.exact.errors import UndecidedError
-from coalg.exact.expressions import roots_in, simplest, to_sympy
-from coalg.exact.obligations import assume_nonzero
-from coalg.exact.polynomial import Ring, coefficients
+from coalg.exact.polynomial import Ring, coefficients, judge_of
 from coalg.exact.rational import ONE, Rational
-from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for
+from coalg.exact.symbolic import Number, Symbolic, evaluate, share, split, symbol_for
+from coalg.prover.core.run import Run
+from coalg.prover.core.templates import for_every
 from coalg.streams.shapes import INDEX
 from coalg.streams.stream import Stream
 
@@ -22,13 +24,15 @@ def _leading(x: Ring) -> tuple[int, Ring]:
     return degree, coefficient
 
 
-def _diverges(r: Number) -> bool:
+def _divergence(r: Number) -> Number | None:
+    """If the sum of r(n) diverges, the mass 1; with symbols, that holds where r's leading term is not 0."""
     top, bottom = split(r)
-    if top == 0:
-        return False
+    if not top:
+        return None
     (above, leading), (below, _) = _leading(top), _leading(bottom)
-    assume_nonzero(leading, "a divergent sum")
-    return above >= below - 1
+    if not leading:
+        raise UndecidedError("the degree of the breaks' formula depends on a symbol")
+    return share(leading, leading) if above >= below - 1 else None
 
 
 def _product(r: Number) -> Any:
@@ -45,9 +49,7 @@ def _product(r: Number) -> Any:
         ]
         if steps:
             length, k, a = min(steps, key=lambda step: step[0])
-            top, bottom = split(a if k > 0 else b)
-            rising = ratio(ring.rising(top, int(length), bottom), ring.power(bottom, int(length)))
-            exactly = exactly * rising if k > 0 else exactly / rising
+            exactly = exactly * rising(a, length) if k > 0 else exactly / rising(b, length)
             above.remove(b)
             below.remove(a)
 
@@ -56,7 +58,7 @@ def _product(r: Number) -> Any:
 
     gammas = sympy.Mul(*map(gamma, above)) / sympy.Mul(*map(gamma, below))
     small = all(not isinstance(x, Rational) or abs(x) < 1000 for x in above + below)
-    return to_sympy(exactly) * (
+    return expression(exactly) * (
         sympy.gammasimp(gammas) if small and not gammas.has(sympy.CRootOf) else gammas
     )
 
@@ -70,17 +72,23 @@ def stick_mass(breaks: Stream[Number]) -> Any:
         )
     period, n = len(shape.formulas), symbol_for(INDEX)
     seen = [breaks[i] for i in shape.landmarks(1 - r for r in shape.formulas)]  # reading checks them
-    left = ring.product_of([1 - r for r in seen[: shape.start]])
+    if isinstance(
+        run := judge_of(*(part for x in (*shape.formulas, *shape.guards) for part in split(x))), Run
+    ):
+        for_every(run, 0, None, breaks.__getitem__)
+    left = ring.multiply_all([1 - r for r in seen[: shape.start]])
     classes = [
         evaluate(shape.formulas[first % period], {INDEX: split(period * n + first)})
         for first in range(shape.start, shape.start + period)
     ]
-    if any(map(_diverges, classes)) or any(r == 1 for r in seen):
+    if any(r == 1 for r in seen):
         return ONE
+    if (whole := next(filter(None, map(_divergence, classes)), None)) is not None:
+        return whole
     moving = [r for r in classes if isinstance(r, Symbolic)]
     if not moving:
         return 1 - left
-    result = to_sympy(left)
+    result = expression(left)
     for r in moving:
         r.taint("multiplied out for ever")
         result *= _product(r)

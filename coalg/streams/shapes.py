@@ -6,10 +6,9 @@ import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from coalg.exact.obligations import assume_nonzero, run_of
-from coalg.exact.polynomial import Poly, Variable
+from coalg.exact.polynomial import Form, Poly, Variable
+from coalg.exact.real_roots import real_roots
 from coalg.exact.symbolic import Number, evaluate, split, symbol_for, variables_in
-from coalg.exact.univariate import real_roots
 
 INDEX = Variable("n")
 """The position in a stream."""
@@ -38,18 +37,19 @@ class Shape(NamedTuple):
         return len(self.formulas) == 1 and INDEX not in variables_in(*self.formulas, *self.guards)
 
     def landmarks(self, more: Iterable[Number]) -> list[int]:
-        """Positions at which the guards, the formulas and `more` show every sign that they ever take."""
+        """Positions at which the guards, the formulas and `more` show every sign that they ever take.
+
+        A factor with a symbol in it is left to the caller.
+        """
         period = len(self.formulas)
         found = set(range(self.start + 2 * period))
         parts = (part for x in (*self.formulas, *self.guards, *more) for part in split(x))
-        for part in dict.fromkeys(part for part in parts if isinstance(part, Poly)):
-            for factor, _ in part.factors(at_any_cost=True)[1]:
+        for part in dict.fromkeys(Form(part) for part in parts if isinstance(part, Poly)):
+            assert isinstance(part.value, Poly)
+            for factor, _ in part.value.factors(at_any_cost=True)[1]:
                 if factor.degrees().keys() == {INDEX}:
                     for low, high in real_roots(factor):
                         found.update(range(max(0, math.floor(low) - period), math.ceil(high) + period + 1))
-                elif INDEX in factor.degrees() and (run := run_of(factor)):
-                    anywhere = {INDEX: (run.unknown("n").poly(), 1)}
-                    assume_nonzero(factor.substitute(anywhere)[0], "a formula for all positions")
         return sorted(found)
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NoReturn, Self, TypeVar, overload
@@ -25,28 +25,35 @@ from coalg.exact.errors import (
     TooLargeError,
     brief,
 )
-from coalg.exact.inputs import count, exact, function, sequence, variable_of, whole
+from coalg.exact.floats import refusing_long_floats
+from coalg.exact.inputs import Size, function, sequence, size, whole
 from coalg.exact.limits import check_size
-from coalg.exact.obligations import run_of
-from coalg.exact.rational import coprime
-from coalg.exact.symbolic import Number, Symbolic, evaluate, ratio, split, symbol_for
-from coalg.kets.ket import HoldsSymbols
-from coalg.kets.latex import Latex, Mathematical
-from coalg.kets.replacing import Values, replaced
-from coalg.kets.text import Text
+from coalg.exact.naming import symbol_in_text
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.polynomial import Variable
+from coalg.exact.rational import Rational, coprime
+from coalg.exact.symbolic import (
+    Change,
+    Number,
+    Symbolic,
+    evaluate,
+    exact,
+    split,
+    substituted,
+    symbol_for,
+    variable_of,
+)
+from coalg.kets.values import HoldsSymbols, changed_recipe
+from coalg.notation.latex import Latex, Mathematical
+from coalg.notation.text import Text
+from coalg.stored import Recipe
 from coalg.streams.shapes import INDEX, Shape, combined
 from coalg.streams.sources import Folded, Indexed, Periodic, Source, Unfolded
+from coalg.streams.states import Same
 
 A = TypeVar("A")
 B = TypeVar("B")
 S = TypeVar("S")
-
-
-def position(i: object, name: str) -> Any:
-    """A whole number, or the symbolic position at which an induction reads."""
-    if isinstance(i, Symbolic) and (run := run_of(*split(i))) and run.read_stream:
-        return ratio(count(i, name), 1)
-    return whole(i, name)
 
 
 def _operators(
@@ -59,12 +66,16 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
     """A non-empty sequence that may be finite or infinite, from a function of the position.
 
     Arithmetic acts entry by entry, with another stream or with a number.
+
+    >>> Colist.of([1, 2, 3]) / 4
+    Colist(1/4, 1/2, 3/4)
     """
 
-    __slots__ = ("_offset", "_source")
     __array_ufunc__ = None
     _source: Source
-    _offset: Any
+    _offset: Size = 0
+    _divisor: Number | None = None
+    """With the offset, this keeps a stream flat however often it is shifted and rescaled."""
 
     def __init__(self, value_at: Callable[[int], A]) -> None:
         if not callable(value_at):
@@ -72,18 +83,38 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
                 f"a stream takes a function of the position, not {brief(value_at)}; "
                 "see Stream.constant, Stream.periodic and Colist.of"
             )
-        self._source, self._offset = Indexed(value_at), 0
+        self._source = Indexed(value_at)
+        self._source.recipe = Recipe(
+            type(self).__name__ if type(self) in (Colist, Stream) else type(self), (value_at,)
+        )
 
     @classmethod
-    def _view(cls, source: Source, offset: Any = 0) -> Self:
+    def _of(cls, source: Source, recipe: Recipe | None) -> Self:
+        if recipe is not None:
+            source.recipe = recipe
         stream = object.__new__(cls)
-        stream._source, stream._offset = source, offset
+        stream._source = source
+        return stream
+
+    def as_state(self) -> tuple[Hashable, tuple[Any, ...]]:
+        """What stays the same in its tails, and the numbers that change. Proofs about unfolds read this."""
+        return Same(self._source), (self._offset, self._divisor)
+
+    def with_state(self, numbers: tuple[Any, ...]) -> Self:
+        """The inverse of `as_state`."""
+        stream = self._of(self._source, None)
+        stream._offset, stream._divisor = numbers
         return stream
 
     @staticmethod
     def unfold(step: Callable[[S], tuple[B, S | None]], seed: S) -> Colist[B]:
-        """The map given by finality: the values that `step` yields, until the next state is None."""
-        return Colist._view(Unfolded(function(step, "a step"), seed, may_end=True))
+        """The map given by finality: the values that `step` yields, until the next state is None.
+
+        >>> Colist.unfold(lambda k: (k, k - 1 if k else None), 2)
+        Colist(2, 1, 0)
+        """
+        source = Unfolded(function(step, "a step"), seed, may_end=True)
+        return Colist._of(source, Recipe("Colist.unfold", (step, seed)))
 
     @staticmethod
     def of(values: Iterable[B]) -> Colist[B]:
@@ -91,30 +122,40 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
         items = sequence(values, "the values")
         if not items:
             raise InvalidValueError("a Colist has at least one value")
-        return Colist.unfold(partial(_next_item, items), 0)
+        return Colist._of(Periodic(items, ()), Recipe("Colist.of", (items,)))
 
     @overload
     def __getitem__(self, i: int) -> A: ...
     @overload
     def __getitem__(self, i: slice) -> Any: ...
     def __getitem__(self, i: Any) -> Any:
-        if type(i) is int and i >= 0 and type(self._offset) is int:
-            try:
-                return self._source.at(self._offset + i)
-            except RecursionError:
-                raise TooLargeError("this stream is built from too many others, one inside another") from None
-        if isinstance(i, slice):
-            start, step = (
-                whole(i.start or 0, "a slice's start"),
-                whole(1 if i.step is None else i.step, "a step", 1),
-            )
-            if i.stop is None:
-                return self.drop(start) if step == 1 else type(self)(partial(_every, self.drop(start), step))
-            return self.drop(start).take(max(0, whole(i.stop, "a slice's end") - start))[::step]
-        index = self._offset + position(i, "an index")
-        if isinstance(index, Symbolic):
-            return run_of(*split(position(index, "an index"))).read_stream(self._source, index)  # type: ignore[union-attr,misc]
-        return self._source.at(int(index))
+        if type(i) is not int or i < 0:
+            if isinstance(i, slice):
+                return self._sliced(i)
+            i = size(i, "an index")
+        i += self._offset
+        try:
+            if type(i) is int:
+                value = self._source.at(i)
+            else:
+                i = size(i, "an index")
+                value = self._source.at(i) if type(i) is int else self._source.at_unknown(i)
+        except RecursionError:
+            raise TooLargeError("this stream is built from too many others, one inside another") from None
+        except StopIteration as error:  # it would pass for the end of whatever loop is reading
+            raise RuntimeError("the function of a stream raised StopIteration") from error
+        return value if self._divisor is None else as_number(self, value) / self._divisor
+
+    def _sliced(self, part: slice) -> Any:
+        start = 0 if part.start is None else size(part.start, "a slice's start")
+        step = 1 if part.step is None else size(part.step, "a step", 1)
+        if part.stop is not None:
+            return self.drop(start).take(max(0, size(part.stop, "a slice's end") - start))[::step]
+        if step == 1:
+            return self.drop(start)
+        source = Indexed(partial(_every, self.drop(start), step), remember=False)
+        source.is_computed = self._source.is_computed
+        return self._of(source, Recipe(operator.getitem, (self, part)))
 
     @property
     def head(self) -> A:
@@ -127,7 +168,7 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
 
     def drop(self, n: int) -> Self:
         """What follows the first n values."""
-        return self._view(self._source, self._offset + position(n, "the number to drop"))
+        return self.with_state((self._offset + size(n, "the number to drop"), self._divisor))
 
     def take(self, n: int) -> tuple[A, ...]:
         """The first n values, or all if it ends sooner."""
@@ -146,44 +187,69 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
         raise InvalidTypeError("a search of a stream may never end; look in stream.take(n)")
 
     def map(self, f: Callable[[A], B]) -> Colist[B]:
-        return self._view(Indexed(partial(_applied, function(f, "what map applies"), (self,))))  # type: ignore[return-value]
+        """The stream of the f(x)."""
+        source = Indexed(partial(_applied, function(f, "what map applies"), (self,)))
+        return self._of(source, Recipe(self.map, (f,)))  # type: ignore[return-value]
 
     def zip(self, *others: Colist[Any]) -> Colist[tuple[Any, ...]]:
         """The stream of tuples, which ends when one of its parts does."""
         for other in others:
             if not isinstance(other, Colist):
                 raise InvalidTypeError(f"zip takes streams, not {brief(other)}")
-        return _kind(self, *others)._view(
-            Indexed(partial(_applied, _tupled, (self, *others)), remember=False)
-        )
+        source = Indexed(partial(_applied, _tupled, (self, *others)), remember=False)
+        return _kind(self, *others)._of(source, Recipe(self.zip, others))
 
     def sums(self) -> Self:
         """0, s0, s0 + s1, ...: at n, the sum of the first n values."""
-        return self._view(Folded(pointwise(operator.pos, self), ring.sum_of, operator.mul))
+        return self._of(Folded(pointwise(operator.pos, self), is_sum=True), Recipe(self.sums, ()))
 
     def products(self) -> Self:
         """1, s0, s0 s1, ...: at n, the product of the first n values."""
-        return self._view(Folded(pointwise(operator.pos, self), ring.product_of, operator.pow))
+        return self._of(Folded(pointwise(operator.pos, self), is_sum=False), Recipe(self.products, ()))
 
-    def _replaced(self, values: Values) -> Self:
-        replace = partial(replaced, values=values)
+    def substituted(self, change: Change) -> Self:
+        change.unseen(self)
+        replace = partial(substituted, change=change)
         source = Indexed(partial(_applied, replace, (self,)), remember=False)
         source.shape = partial(_changed_shape, self, replace)
-        return self._view(source)
+        return self._of(source, changed_recipe(self, change))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._divisor is not None:
+            return operator.truediv, (self.with_state((self._offset, None)), self._divisor)
+        if self._offset != 0:
+            return self.with_state((0, None)).drop, (self._offset,)
+        return self._source.recipe.reduced()
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+    def __copy__(self) -> Self:
+        return self
 
     __add__, __radd__ = _operators(operator.add)
     __sub__, __rsub__ = _operators(operator.sub)
     __mul__, __rmul__ = _operators(operator.mul)
-    __truediv__, __rtruediv__ = _operators(operator.truediv)
+    __rtruediv__ = _operators(operator.truediv)[1]
+
+    def __truediv__(self, other: Colist[Any] | Plain) -> Any:
+        if isinstance(other, Colist) or not (divisor := exact(other)):
+            return pointwise(operator.truediv, self, other)
+        return self.with_state((self._offset, divisor if self._divisor is None else self._divisor * divisor))
+
+    def __pos__(self) -> Any:
+        return pointwise(operator.pos, self)
 
     def __neg__(self) -> Any:
         return pointwise(operator.neg, self)
 
     def __pow__(self, n: int) -> Any:
-        return pointwise(operator.pow, self, whole(n, "the exponent", None))
+        return pointwise(operator.pow, self, size(n, "the exponent", None))
 
     def _shape(self) -> Shape | None:
         shape = self._source.shape() if type(self._offset) is int else None
+        if shape and (divisor := self._divisor) is not None:
+            shape = combined(operator.truediv, [shape, Shape(0, (divisor,))])
         return shape and shape.dropped(self._offset)
 
     def _preview(self, writer: Text) -> list[str]:
@@ -200,21 +266,24 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(self._preview(Text()))})"
 
-    def _latex(self, writer: Latex) -> str:
+    def to_latex(self, writer: Latex) -> str:
         return writer.enclosed(
             "()", r",\ ".join(r"\ldots" if x == "..." else x for x in self._preview(writer))
         )
 
 
 class Stream(Colist[A]):
-    """An infinite sequence, from a function of the position."""
+    """An infinite sequence, from a function of the position.
 
-    __slots__ = ()
+    >>> Stream(lambda i: i * i).sums()
+    Stream(0, 0, 1, 5, 14, ...)
+    """
 
     @staticmethod
     def unfold(step: Callable[[S], tuple[B, S]], seed: S) -> Stream[B]:  # type: ignore[override]
         """The map given by finality: the values that `step` yields as it moves from state to state."""
-        return Stream._view(Unfolded(function(step, "a step"), seed, may_end=False))
+        source = Unfolded(function(step, "a step"), seed, may_end=False)
+        return Stream._of(source, Recipe("Stream.unfold", (step, seed)))
 
     @staticmethod
     def of(values: Iterable[B]) -> NoReturn:
@@ -222,6 +291,7 @@ class Stream(Colist[A]):
 
     @staticmethod
     def constant(value: B) -> Stream[B]:
+        """One value for ever."""
         return Stream.periodic([value])
 
     @staticmethod
@@ -231,22 +301,23 @@ class Stream(Colist[A]):
         if not source.cycle:
             raise InvalidValueError("a periodic stream needs at least one value in its cycle")
         source.shape = partial(_periodic_shape, source)
-        return Stream._view(source)
+        return Stream._of(source, Recipe("Stream.periodic", (source.cycle, source.prefix)))
 
     @staticmethod
     def naturals() -> Stream[Number]:
         """0, 1, 2, ... Arithmetic on it gives formula streams."""
-        source = Indexed(_as_number, remember=False)
+        source = Indexed(_exactly, remember=False)
         source.shape = _index_shape
-        return Stream._view(source)
+        return Stream._of(source, Recipe("Stream.naturals", ()))
 
     @staticmethod
-    def formula(expression: object, n: object) -> Stream[Number]:
+    def formula(expression: Plain, n: Symbolic | str) -> Stream[Number]:
         """A rational function of the symbol n, at n = 0, 1, 2, ..."""
-        value, name = exact(expression, "a formula"), variable_of(n, "the index of a formula").name
-        source = Indexed(partial(_formula_at, value, name))
-        source.shape = partial(_formula_shape, value, name)
-        return Stream._view(source)
+        symbol = symbol_in_text(n) if isinstance(n, str) and n.isidentifier() else n
+        value, index = exact(expression, "a formula"), variable_of(symbol, "the index of a formula")
+        source = Indexed(partial(_formula_at, value, index))
+        source.shape = partial(_formula_shape, value, index)
+        return Stream._of(source, Recipe("Stream.formula", (value, symbol_for(index))))
 
     @property
     def tail(self) -> Stream[A]:
@@ -256,8 +327,14 @@ class Stream(Colist[A]):
         return super().map(f)  # type: ignore[return-value]
 
 
-def _next_item(items: tuple[B, ...], i: int) -> tuple[B, int | None]:
-    return items[i], i + 1 if i + 1 < len(items) else None
+def as_number(stream: Colist[Any], value: Any, name: str = "a stream's value") -> Number:
+    """A value of a stream, exactly. A long float from its function is nearly always `int / int`, and is refused."""
+    if type(value) is Rational:
+        return value
+    if not stream._source.is_computed or type(value) is int:
+        return exact(value, name)
+    with refusing_long_floats():
+        return exact(value, name)
 
 
 def _every(stream: Colist[B], step: int, i: int) -> B:
@@ -272,16 +349,16 @@ def _applied(f: Callable[..., B], streams: tuple[Colist[Any], ...], i: Any) -> B
     return f(*[s[i] for s in streams])
 
 
-def _as_number(i: Any) -> Number:
+def _exactly(i: Any) -> Number:
     return coprime(i, 1) if type(i) is int else i
 
 
-def _formula_at(value: Number, name: str, i: Any) -> Number:
-    return evaluate(value, {variable_of(name, "an index"): split(_as_number(i))})
+def _formula_at(value: Number, index: Variable, i: Any) -> Number:
+    return evaluate(value, {index: split(i)})
 
 
-def _formula_shape(value: Number, name: str) -> Shape:
-    return Shape(0, (_formula_at(value, name, symbol_for(INDEX)),))
+def _formula_shape(value: Number, index: Variable) -> Shape:
+    return Shape(0, (_formula_at(value, index, symbol_for(INDEX)),))
 
 
 def _index_shape() -> Shape:
@@ -298,11 +375,13 @@ def _kind(*streams: Colist[Any]) -> type[Colist[Any]]:
 
 
 def _on_numbers(f: Callable[..., Number], streams: tuple[Colist[Any], ...], i: Any) -> Number:
-    return f(*[exact(s[i], "a stream's value") for s in streams])
+    return f(*[as_number(s, s[i]) for s in streams])
 
 
 def _joint_shape(f: Callable[..., Number], streams: tuple[Colist[Any], ...]) -> Shape | None:
     shapes = [shape for s in streams if (shape := s._shape())]
+    if f is operator.pow and isinstance(streams[1][0], Symbolic):
+        return None
     return combined(f, shapes) if len(shapes) == len(streams) else None
 
 
@@ -316,7 +395,7 @@ def pointwise(f: Callable[..., Number], *operands: Any) -> Any:
     streams = tuple(x if isinstance(x, Colist) else Stream.constant(exact(x)) for x in operands)
     source = Indexed(partial(_on_numbers, f, streams), remember=False)
     source.shape = partial(_joint_shape, f, streams)
-    return _kind(*streams)._view(source)
+    return _kind(*streams)._of(source, Recipe(f, operands))
 
 
 def as_stream(x: Any, name: str) -> Stream[Any]:

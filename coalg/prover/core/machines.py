@@ -29,7 +29,9 @@ def in_range(run: Run, place: int, values: Range, name: str) -> Any:
     return plain(run.value(run.case.made["state", place]), whole=values.whole)
 
 
-def _checked(run: Run, seed: State, step: Step, guess: Guess, steps: Number | None) -> Callable[[Number], State]:
+def _checked(
+    run: Run, seed: State, step: Step, guess: Guess, steps: Number | None
+) -> Callable[[Number], State]:
     free = [i for i, part in enumerate(guess) if isinstance(part, Range)]
     ranges = [part for part in guess if isinstance(part, Range)]
     inner = run.inner()
@@ -45,8 +47,13 @@ def _checked(run: Run, seed: State, step: Step, guess: Guess, steps: Number | No
 
     def one_step() -> State:
         k = an_index(inner, 0, None if steps is None else steps - 1)
-        state = [in_range(inner, i, part, f"{prefix}{i}") if isinstance(part, Range) else None for i, part in enumerate(guess)]
-        following = step([x if isinstance(part, Range) else part(k) for x, part in zip(state, guess, strict=True)], k)
+        state = [
+            in_range(inner, i, part, f"{prefix}{i}") if isinstance(part, Range) else None
+            for i, part in enumerate(guess)
+        ]
+        following = step(
+            [x if isinstance(part, Range) else part(k) for x, part in zip(state, guess, strict=True)], k
+        )
         agree(following, k + 1)
         return tuple(exact(following[i]) for i in free)
 
@@ -55,11 +62,20 @@ def _checked(run: Run, seed: State, step: Step, guess: Guess, steps: Number | No
     machine, parameters = Machine(template, ranges), (*template.values, *(seed[i] for i in free))
     for i, part in enumerate(guess):
         if isinstance(part, Template):
-            run.record(f"Invariant: after {{}} steps, number {i} of the state is {{}}.", part.variables[0], part.pieces[0].value)
+            run.record(
+                f"Invariant: after {{}} steps, number {i} of the state is {{}}.",
+                part.variables[0],
+                part.pieces[0].value,
+            )
     if free:
         names.append(prefix)
         for piece in template.pieces:
-            run.record("The state {} starts at {} and steps to {}.", template.variables[1:], parameters[-len(free) :], piece.value)
+            run.record(
+                "The state {} starts at {} and steps to {}.",
+                template.variables[1:],
+                parameters[-len(free) :],
+                piece.value,
+            )
 
     def state_at(t: Number) -> State:
         unknown = iter(machine.at(run, t, parameters) if free else ())

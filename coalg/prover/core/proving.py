@@ -42,7 +42,9 @@ def _vanishes_by_equations(run: Run, x: Ring) -> bool:
     while equations and isinstance(x, Poly):
         if not isinstance(equation := equations.pop(), Poly):
             continue
-        options = sorted(equation.degrees().items(), key=lambda p: (p[1], p[0] not in variables_of(x), -p[0].serial))
+        options = sorted(
+            equation.degrees().items(), key=lambda p: (p[1], p[0] not in variables_of(x), -p[0].serial)
+        )
         terms = [p for p in options if getattr(p[0], "sources", None)]
         for v, n in terms + options:
             if run.entails(number(equation.coefficients([v])[(n,)], 1), NONZERO):
@@ -62,7 +64,9 @@ def _settled(run: Run, x: Number, signs: int) -> bool:
     return True
 
 
-def by_induction(run: Run, statement: Statement, base: int, last: Any, order: int = 1, depth: int = 0) -> bool:
+def by_induction(
+    run: Run, statement: Statement, base: int, last: Any, order: int = 1, depth: int = 0
+) -> bool:
     """Show a statement at every whole number from `base` to `last`, or without end if that is None."""
 
     def holds(k: Any, depth: int) -> bool:
@@ -94,7 +98,9 @@ def _follows(run: Run, x: Number, signs: int, plan: Induction, depth: int) -> bo
     if order < 1 or not is_whole(n := symbol_for(v)) or not run.entails(n - base, NONNEGATIVE):
         return False
     run.record("{} holds by induction on {}.", condition(x, signs), n)
-    return by_induction(run, lambda k: [(Instance(run, {v: exact(k)}).number(x), signs)], base, n, order, depth)
+    return by_induction(
+        run, lambda k: [(Instance(run, {v: exact(k)}).number(x), signs)], base, n, order, depth
+    )
 
 
 def show(run: Run, x: Number, signs: int, depth: int = 0) -> bool:

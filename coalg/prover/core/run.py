@@ -76,7 +76,9 @@ class NotShownError(Exception):
 def users_line() -> str:
     """The innermost line on the stack that is not the library's."""
     frame: Any = sys._getframe()
-    while frame and (_PACKAGE in Path(name := frame.f_code.co_filename).parents or name.startswith("<frozen")):
+    while frame and (
+        _PACKAGE in Path(name := frame.f_code.co_filename).parents or name.startswith("<frozen")
+    ):
         if frame.f_code.co_name == "explore" and frame.f_locals["self"].outer is None:
             return ""
         frame = frame.f_back
@@ -277,7 +279,9 @@ class Run(Judge):
                 judge._check_live()
                 seen.add(judge)
                 waiting += [(clause, clause_variables(clause)) for clause in judge.case.clauses]
-            found += [c for v in sorted(new, key=lambda v: v.serial) if v.judge is CONSTANTS for c in _enclosure(v)]
+            found += [
+                c for v in sorted(new, key=lambda v: v.serial) if v.judge is CONSTANTS for c in _enclosure(v)
+            ]
             reached |= new
             new, runs, rest = set(), (), []
             for clause, used in waiting:
@@ -315,7 +319,11 @@ class Run(Judge):
         self._check_live()
         known, form, variables = self.case.known, Form(factor), set(factor.degrees())
         before = signs = known.get(form, ANY_SIGN)
-        if signs in (POSITIVE, NEGATIVE, ZERO) or not signs & among or any(v.judge is None for v in variables):
+        if (
+            signs in (POSITIVE, NEGATIVE, ZERO)
+            or not signs & among
+            or any(v.judge is None for v in variables)
+        ):
             return signs
         reason = "from the signs of its coefficients"
         facts: list[Condition] = []
@@ -331,7 +339,11 @@ class Run(Judge):
                 break
         else:
             for sign in (ZERO, NEGATIVE, POSITIVE):
-                if signs & among & sign and signs != sign and not self._can(variables, (Condition(factor, sign),)):
+                if (
+                    signs & among & sign
+                    and signs != sign
+                    and not self._can(variables, (Condition(factor, sign),))
+                ):
                     signs, reason = signs & ~sign, "by z3"
         if not signs:
             self.abandon()
@@ -479,7 +491,13 @@ class Run(Judge):
     def settle_equalities(self) -> None:
         """Start the case again without an unknown, if the conditions leave it just one value."""
         for (x, signs), *others in list(self.case.clauses):
-            if not others and isinstance(x, Poly) and degree(x) == 1 and judge_of(x) is self and signs != NONZERO:
+            if (
+                not others
+                and isinstance(x, Poly)
+                and degree(x) == 1
+                and judge_of(x) is self
+                and signs != NONZERO
+            ):
                 edge = x if signs & ZERO else x - 1 if signs == POSITIVE else x + 1
                 assert isinstance(edge, Poly)
                 if self._solution(edge) and not self._can(variables_of(x), (Condition(edge, NONZERO),)):

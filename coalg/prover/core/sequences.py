@@ -41,7 +41,11 @@ class Range(NamedTuple):
 
     def __or__(self, other: Range) -> Range:
         past_one = self.past_one | other.past_one
-        return Range(self.signs | other.signs, ANY_SIGN if past_one == NONZERO else past_one, self.whole and other.whole)
+        return Range(
+            self.signs | other.signs,
+            ANY_SIGN if past_one == NONZERO else past_one,
+            self.whole and other.whole,
+        )
 
     def require(self, x: Number) -> Number:
         sides = ((x, self.signs), (x - 1, self.past_one))
@@ -165,14 +169,18 @@ class Fold(_Stepped):
         value = term(run, self, (t, *parameters), facts, whole=whole)
         if new and not signs & NEGATIVE:
             self._compare(run, t, value, parameters)
-            if len(self.template.pieces) == 1 and (after := run.tentatively(lambda: self.forward((value,), t, parameters))):
+            if len(self.template.pieces) == 1 and (
+                after := run.tentatively(lambda: self.forward((value,), t, parameters))
+            ):
                 self._compare(run, t + 1, after[0], parameters)
         return (value,)
 
     def _compare(self, run: Run, t: Number, value: Number, parameters: State) -> None:
         """A sum of terms that are not negative grows, at a rate that their range bounds."""
         key, home = ("points", self.key, form_of(*parameters)), owner(run, t, value)
-        others = [point for outer in (current_run() or home).chain() for point in outer.case.made.get(key, ())]
+        others = [
+            point for outer in (current_run() or home).chain() for point in outer.case.made.get(key, ())
+        ]
         home.case.made[key] = (*home.case.made.get(key, ()), (t, value))
         for s, other in [(exact(0), exact(0)), *others]:
             for steps, gain in ((t - s, value - other), (s - t, other - value)):
@@ -233,5 +241,3 @@ class _Part(NamedTuple):
     def written(self, arguments: list[str], *, latex: bool) -> str:
         name = self.machine.template.variables[1 + self.place].name
         return rf"\mathit{{{name}}}({arguments[0]})" if latex else f"{name}({arguments[0]})"
-
-

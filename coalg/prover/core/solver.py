@@ -9,7 +9,14 @@ from coalg.exact.rational import Rational
 from coalg.prover.core.unknowns import NONNEGATIVE, NONPOSITIVE, NONZERO, Clause, Condition, clause_variables
 
 _STEPS = 1_000_000
-_RELATIONS = {POSITIVE: ">", NONNEGATIVE: ">=", NEGATIVE: "<", NONPOSITIVE: "<=", ZERO: "=", NONZERO: "distinct"}
+_RELATIONS = {
+    POSITIVE: ">",
+    NONNEGATIVE: ">=",
+    NEGATIVE: "<",
+    NONPOSITIVE: "<=",
+    ZERO: "=",
+    NONZERO: "distinct",
+}
 
 
 def degree(x: Ring) -> int:
@@ -43,7 +50,10 @@ class Solver:
         def written(condition: Condition) -> str:
             x, signs = condition
             terms = [(x, [])] if isinstance(x, int) else x.terms()
-            products = (f"(* 1.0 {numeral(c)} {' '.join(read[v] for v, e in ps for _ in range(e))})" for c, ps in terms)
+            products = (
+                f"(* 1.0 {numeral(c)} {' '.join(read[v] for v, e in ps for _ in range(e))})"
+                for c, ps in terms
+            )
             value = f"(+ 0.0 {' '.join(products)})"
             if not signs & ZERO and all(v.whole for v in variables_of(x)):  # a whole number is not near 0
                 sides = {POSITIVE: f"(>= {value} 1.0)", NEGATIVE: f"(<= {value} (- 1.0))"}
@@ -76,13 +86,19 @@ class Solver:
             solver = self._linear
             solver.push()
         else:
-            solver = z3.Then("simplify", "propagate-values", "tseitin-cnf", "nlsat", ctx=self._context).solver()
+            solver = z3.Then(
+                "simplify", "propagate-values", "tseitin-cnf", "nlsat", ctx=self._context
+            ).solver()
             solver.set(rlimit=_STEPS)
         try:
             solver.add(z3.parse_smt2_string(self._text(kept, names, integers=integers), ctx=self._context))
             answer = {"sat": True, "unsat": False}.get(str(solver.check()))
             point = self._point(solver.model(), names) if answer and model else {}
-            steps = self._steps if linear and answer is not None else solver.statistics().get_key_value("rlimit count")
+            steps = (
+                self._steps
+                if linear and answer is not None
+                else solver.statistics().get_key_value("rlimit count")
+            )
         finally:
             if linear:
                 solver.pop()

@@ -15,9 +15,29 @@ from typing import Any, NamedTuple
 
 from coalg.exact import ring
 from coalg.exact.inputs import is_whole
-from coalg.exact.polynomial import ANY_SIGN, NEGATIVE, POSITIVE, ZERO, Poly, Variable, coefficients, from_terms, variables_of
+from coalg.exact.polynomial import (
+    ANY_SIGN,
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Poly,
+    Variable,
+    coefficients,
+    from_terms,
+    variables_of,
+)
 from coalg.exact.quotients import divided, gcd, reduced
-from coalg.exact.symbolic import Number, Symbolic, evaluate, exact, number, ratio, split, symbol_for, variables_in
+from coalg.exact.symbolic import (
+    Number,
+    Symbolic,
+    evaluate,
+    exact,
+    number,
+    ratio,
+    split,
+    symbol_for,
+    variables_in,
+)
 from coalg.prover.core.run import NotShownError, Run, owner
 from coalg.prover.core.sequences import Fold, Range
 from coalg.prover.core.templates import Piece, Template, for_every, generalise
@@ -54,7 +74,11 @@ class Series(NamedTuple):
 
         if length < 0:
             return exact(0)
-        run.record("The sum T(n) of the series with term {} has T(0) = 1 and T(n + 1) = {} T(n), because:", self, self.ratio)
+        run.record(
+            "The sum T(n) of the series with term {} has T(0) = 1 and T(n + 1) = {} T(n), because:",
+            self,
+            self.ratio,
+        )
         for_every(run, 0, length - 1, check)
         return product(run, step, 0, length - 1)
 
@@ -92,13 +116,22 @@ def _steps(x: Any) -> int:
 
 
 def _certified(
-    run: Run, f: Template, low: Any, high: Any, combine: Combine, certificate: Certificate, margins: tuple[int, int]
+    run: Run,
+    f: Template,
+    low: Any,
+    high: Any,
+    combine: Combine,
+    certificate: Certificate,
+    margins: tuple[int, int],
 ) -> Number:
     g, series, start, length = certificate
     undo = operator.sub if combine is operator.add else operator.truediv
     first, last = low + margins[0], high - margins[1]
     if series:
-        first, last = first + max(0, int(exact(start - first))), last - max(0, int(exact(last - start - length)))
+        first, last = (
+            first + max(0, int(exact(start - first))),
+            last - max(0, int(exact(last - start - length))),
+        )
     if last - first + 1 < 0:
         count = index(run, exact(high - low + 1))
         return _listed(f, low, _steps(-1 if count is None else count), combine)
@@ -175,7 +208,9 @@ def _position(f: Template) -> tuple[int, Number]:
     if not found:
         return 1, exact(0)
     side, first = found[0]
-    return side, min((c for s, c in found if s == side and not isinstance(c - first, Symbolic)), key=lambda c: c - first)
+    return side, min(
+        (c for s, c in found if s == side and not isinstance(c - first, Symbolic)), key=lambda c: c - first
+    )
 
 
 def _named(run: Run, f: Template, low: Any, high: Any, combine: Combine) -> Number:
@@ -219,7 +254,11 @@ def _groups(f: Template) -> list[list[tuple[Number, Number]]]:
     groups: dict[Any, list[tuple[Number, Number]]] = {}
     for c, part in _parts(f):
         top = split(part)[0]
-        key = frozenset(p for p in top.degrees().items() if p[0] is not f.variables[0]) if isinstance(top, Poly) else frozenset()
+        key = (
+            frozenset(p for p in top.degrees().items() if p[0] is not f.variables[0])
+            if isinstance(top, Poly)
+            else frozenset()
+        )
         groups.setdefault(key, []).append((c, part))
     return list(groups.values())
 
@@ -247,7 +286,9 @@ def _one_formula(run: Run, f: Template, low: Any, high: Any, combine: Combine) -
             sums += [c * _one_formula(run, f.with_body(part), low, high, combine) for c, part in group]
         else:
             c = group[0][0] if len(group) == 1 else exact(1)
-            sums.append(c * _named(run, f.with_body(group[0][1]) if len(group) == 1 else f, low, high, combine))
+            sums.append(
+                c * _named(run, f.with_body(group[0][1]) if len(group) == 1 else f, low, high, combine)
+            )
     return ring.add_all(sums)
 
 
@@ -307,7 +348,9 @@ def _fold(run: Run, f: Callable[[Any], Any], low: Any, high: Any, combine: Combi
         formula = template.with_body(piece.value)
         for a, b in _stretches(low, high, found) if found else [(low, high)]:
             result = combine(result, _one_formula(run, formula, a, b, combine))
-    if signs[0] == NONNEGATIVE and any(isinstance(v, Unknown) and isinstance(v.kind, Fold) for v in variables_in(result)):
+    if signs[0] == NONNEGATIVE and any(
+        isinstance(v, Unknown) and isinstance(v.kind, Fold) for v in variables_in(result)
+    ):
         home = owner(run, result, exact(low), exact(high), *template.values)
         if not run.entails(result, NONNEGATIVE):
             home.suppose(result, NONNEGATIVE)

@@ -49,7 +49,9 @@ class Template:
     All other variables in it are its `parameters`, and `values` holds what they now stand for.
     """
 
-    def __init__(self, run: Run, variables: Sequence[Variable], pieces: Sequence[Piece], used: set[Variable]) -> None:
+    def __init__(
+        self, run: Run, variables: Sequence[Variable], pieces: Sequence[Piece], used: set[Variable]
+    ) -> None:
         self.run, self.variables, self.pieces = run, tuple(variables), pieces
         pending = list(used.union(*(variables_of(c.subject) for piece in pieces for c in piece.conditions)))
         self.own: set[Variable] = set()
@@ -104,7 +106,9 @@ class Template:
         def of_ring(x: Ring) -> Hashable:
             if not isinstance(x, Poly):
                 return x
-            return frozenset((c, frozenset((of_variable(v), e) for v, e in powers)) for c, powers in x.terms())
+            return frozenset(
+                (c, frozenset((of_variable(v), e) for v, e in powers)) for c, powers in x.terms()
+            )
 
         def of_value(x: Any) -> Hashable:
             return tuple(map(of_value, x) if isinstance(x, tuple) else map(of_ring, split(x)))

@@ -178,7 +178,9 @@ def gamma(run: Run, x: Number) -> Number:
         base, offset = x, 0
     home, key = owner(run, x), ("anchor of gamma", form_of(base))
     if key not in home.case.made:
-        home.case.made[key] = next((k for k in (0, 1) if k >= offset or run.entails(base + k, POSITIVE)), offset)
+        home.case.made[key] = next(
+            (k for k in (0, 1) if k >= offset or run.entails(base + k, POSITIVE)), offset
+        )
     anchor = base + home.case.made[key]
     value = term(run, _GAMMA, (anchor,), _positive, whole=is_whole(anchor))
     # Both ends are positive, and so is every factor between them.
@@ -199,7 +201,9 @@ def rising(run: Run, x: Number, k: Number, step: Number = ONE) -> Number:
         if k == 0:
             return ONE
         if not is_whole(x):
-            run.give_up("the factors of a rising factorial of unknown length change sign", "keep them positive")
+            run.give_up(
+                "the factors of a rising factorial of unknown length change sign", "keep them positive"
+            )
         return exact(0)
     return scale * gamma(run, x + k) / gamma(run, x)
 
@@ -288,10 +292,16 @@ class Entry(NamedTuple):
 
     def written(self, arguments: list[str], *, latex: bool) -> str:
         places = ", ".join(arguments[: len(arguments) - sum(self.ends)])
-        return rf"\mathit{{{self.name}}}".replace("_", r"\_") + f"_{{{places}}}" if latex else f"{self.name}[{places}]"
+        return (
+            rf"\mathit{{{self.name}}}".replace("_", r"\_") + f"_{{{places}}}"
+            if latex
+            else f"{self.name}[{places}]"
+        )
 
 
-def entry(run: Run, key: Hashable, name: str, at: tuple[Any, ...], low: Bound, high: Bound, *, whole: bool) -> Any:
+def entry(
+    run: Run, key: Hashable, name: str, at: tuple[Any, ...], low: Bound, high: Bound, *, whole: bool
+) -> Any:
     """`interval`, for an element at some positions, which may be unknown."""
     kind = Entry(key, name, whole, (low is not None, high is not None))
     return plain(kind.apply(run, *[exact(x) for x in (*at, low, high) if x is not None]), whole=whole)
@@ -316,13 +326,17 @@ class Instance(Change):
             if isinstance(v, Unknown) and v.kind and (stale or not self._given.isdisjoint(v.sources)):
                 self.values[v] = v.kind.apply(self.run, *map(self.number, v.arguments))
             elif stale:
-                self.run.give_up("an unknown was used after its proof, sum or case had ended", "keep the body pure")
+                self.run.give_up(
+                    "an unknown was used after its proof, sum or case had ended", "keep the body pure"
+                )
             else:
                 self.values[v] = symbol_for(v)
         return self.values[v]
 
     def number(self, x: Number) -> Number:
-        return evaluate(x, {v: split(self._value(v)) for v in sorted(variables_in(x), key=lambda v: v.serial)})
+        return evaluate(
+            x, {v: split(self._value(v)) for v in sorted(variables_in(x), key=lambda v: v.serial)}
+        )
 
     def __call__(self, x: Number) -> Any:
         return plain(self.number(x), whole=is_whole(x))

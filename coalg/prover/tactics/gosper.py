@@ -5,8 +5,8 @@ from itertools import product
 
 from coalg.exact import ring
 from coalg.exact.polynomial import Poly, Variable, coefficients
-from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.quotients import reduced
+from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Number, Symbolic, number, split, symbol_for
 
 _MOST_DEGREE = 40
@@ -23,7 +23,9 @@ def over(x: Number, y: Number) -> Number:
 
 
 def at(x: Number, k: Variable, value: Number) -> Number:
-    top, bottom = (number(*(p.substitute({k: split(value)}) if isinstance(p, Poly) else (p, 1))) for p in split(x))
+    top, bottom = (
+        number(*(p.substitute({k: split(value)}) if isinstance(p, Poly) else (p, 1))) for p in split(x)
+    )
     return over(top, bottom)
 
 
@@ -42,7 +44,11 @@ def monic_factors(x: Number, k: Variable) -> tuple[Number, list[Number], list[Nu
     """A rational function of k as a constant, and monic irreducible factors above and below the line."""
     sides: list[list[Number]] = []
     for part in split(x):
-        factors = [(number(f, 1), n) for f, n in (part.factors()[1] if isinstance(part, Poly) else []) if k in f.degrees()]
+        factors = [
+            (number(f, 1), n)
+            for f, n in (part.factors()[1] if isinstance(part, Poly) else [])
+            if k in f.degrees()
+        ]
         sides.append([over(f, dense(f, k)[-1]) for f, n in factors for _ in range(n)])
     top, bottom = (dense(number(part, 1), k)[-1] for part in split(x))
     return over(top, bottom), sides[0], sides[1]
@@ -55,7 +61,11 @@ def normal_form(ratio: Number, k: Variable) -> tuple[Number, list[Number], list[
     for i, j in product(range(len(above)), range(len(below))):
         a, b = dense(above[i], k), dense(below[j], k)
         if len(a) == len(b) > 1 and isinstance(h := (a[-2] - b[-2]) / (len(a) - 1), Rational):
-            if h.denominator == 1 and 0 <= h <= _MOST_DEGREE and is_nothing(above[i] - shifted(below[j], k, int(h))):
+            if (
+                h.denominator == 1
+                and 0 <= h <= _MOST_DEGREE
+                and is_nothing(above[i] - shifted(below[j], k, int(h)))
+            ):
                 p *= ring.multiply_all([shifted(below[j], k, step) for step in range(int(h))])
                 above[i] = below[j] = ONE
     above, below = ([f for f in side if isinstance(f, Symbolic)] for side in (above, below))
@@ -81,7 +91,9 @@ def _solved(rows: list[list[Number]], unknowns: int) -> list[Number] | None:
     return [values.get(column, ZERO) for column in range(unknowns)]
 
 
-def key_equation(a: Number, b: Number, p: Number, others: Sequence[Number], k: Variable) -> tuple[Number, list[Number]] | None:
+def key_equation(
+    a: Number, b: Number, p: Number, others: Sequence[Number], k: Variable
+) -> tuple[Number, list[Number]] | None:
     """x(k) and constants c with a(k) x(k + 1) - b(k - 1) x(k) + sum c_i others_i(k) = p(k), and c = 0 if it can be.
 
     It gives b(k - 1) x(k), the multiple of the term with ratio a/b that telescopes.

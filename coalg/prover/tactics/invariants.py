@@ -28,7 +28,10 @@ def _wider(values: Range) -> Range:
 def _closed_forms(inner: Run, seed: State, step: Step, steps: Any, guess: Guess, *, linear: bool) -> Guess:
     """The guess, with a closed form for each number that gains a known term or factor in a step."""
     k = an_index(inner, 0, None if steps is None else steps - 1)
-    state = [in_range(inner, i, part, f"u{i}") if isinstance(part, Range) else part(k) for i, part in enumerate(guess)]
+    state = [
+        in_range(inner, i, part, f"u{i}") if isinstance(part, Range) else part(k)
+        for i, part in enumerate(guess)
+    ]
     free = variables_in(*(x for x, part in zip(state, guess, strict=True) if isinstance(part, Range)))
     better = list(guess)
     for i, after in enumerate(map(exact, step(state, k))):
@@ -36,7 +39,9 @@ def _closed_forms(inner: Run, seed: State, step: Step, steps: Any, guess: Guess,
             gain, factor = after - state[i], over(after, state[i])
             if free.isdisjoint(sources(variables_in(gain))):
                 if not linear or all(v.judge is not inner for v in variables_in(gain)):
-                    better[i] = template_of(inner, seed[i] + summation(inner, template_of(inner, gain), 0, k - 1))
+                    better[i] = template_of(
+                        inner, seed[i] + summation(inner, template_of(inner, gain), 0, k - 1)
+                    )
             elif not linear and not is_nothing(factor) and free.isdisjoint(sources(variables_in(factor))):
                 better[i] = template_of(inner, seed[i] * product(inner, template_of(inner, factor), 0, k - 1))
     return better
@@ -45,7 +50,10 @@ def _closed_forms(inner: Run, seed: State, step: Step, steps: Any, guess: Guess,
 def _widened(inner: Run, step: Step, steps: Any, guess: Guess) -> Guess:
     """The guess, with each range that one step leaves made wider."""
     k = an_index(inner, 0, None if steps is None else steps - 1)
-    state = [in_range(inner, i, part, f"u{i}") if isinstance(part, Range) else part(k) for i, part in enumerate(guess)]
+    state = [
+        in_range(inner, i, part, f"u{i}") if isinstance(part, Range) else part(k)
+        for i, part in enumerate(guess)
+    ]
     pairs = zip(guess, map(exact, step(state, k)), strict=True)
     return [part | Range.around(inner, x) if isinstance(part, Range) else part for part, x in pairs]
 
@@ -57,20 +65,29 @@ def _ranges(guess: Guess) -> list[Range | None]:
 def state_guesses(run: Run, seed: State, step: Step, steps: Any) -> Iterator[Guess]:
     for linear in (False, True):
         # A number that starts whole or at 0 or 1 need not stay so, and one that counts places must.
-        guess: Guess = [Range(NONNEGATIVE if run.entails(x, NONNEGATIVE) else ANY_SIGN, whole=is_whole(x)) for x in seed]
+        guess: Guess = [
+            Range(NONNEGATIVE if run.entails(x, NONNEGATIVE) else ANY_SIGN, whole=is_whole(x)) for x in seed
+        ]
         for _ in seed:
-            found = first_case(run, lambda inner: _closed_forms(inner, seed, step, steps, guess, linear=linear))  # noqa: B023
+            found = first_case(
+                run, lambda inner: _closed_forms(inner, seed, step, steps, guess, linear=linear)
+            )
             if found is None or _ranges(found) == _ranges(guess):
                 break
             guess = found
-        guess = [Range.around(run, x) if isinstance(part, Range) else part for x, part in zip(seed, guess, strict=True)]
+        guess = [
+            Range.around(run, x) if isinstance(part, Range) else part
+            for x, part in zip(seed, guess, strict=True)
+        ]
         for _ in range(4):
             found = first_case(run, lambda inner: _widened(inner, step, steps, guess))  # noqa: B023
             if found is None or _ranges(found) == _ranges(guess):
                 break
             guess = found
         yield guess
-        while (wider := [_wider(p) if isinstance(p, Range) else p for p in guess]) and _ranges(wider) != _ranges(guess):
+        while (wider := [_wider(p) if isinstance(p, Range) else p for p in guess]) and _ranges(
+            wider
+        ) != _ranges(guess):
             yield (guess := wider)
         if not any(isinstance(part, Template) for part in guess):
             return
@@ -93,14 +110,19 @@ def inductions(run: Run, x: Number, signs: int, depth: int) -> Iterator[Inductio
     if depth > 1:
         return
     terms = [v for v in variables_in(x) if isinstance(v, Unknown) and v.kind and not hasattr(v.kind, "ends")]
-    places = {v for term in terms for v in variables_in(*term.arguments[: 2 if term.kind.key == "power" else 1])}  # type: ignore[union-attr]
+    places = {
+        v for term in terms for v in variables_in(*term.arguments[: 2 if term.kind.key == "power" else 1])
+    }  # type: ignore[union-attr]
     top = split(x)[0]
     factors: list[Poly | None] = [None]
     if signs == ZERO and isinstance(top, Poly):
         open_ = [f for f, _ in top.factors()[1] if not run.entails(number(f, 1), NONZERO)]
         factors = [f for f in open_ if not f.degrees().keys().isdisjoint(terms)][:2]
     orders = (1, 2, 3) if any(hasattr(term.kind, "machine") for term in terms) else (1,)
-    candidates = sorted((v for v in sources(places) if v.whole), key=lambda v: (v not in places, hasattr(v, "kind") and bool(v.kind), -v.serial))
+    candidates = sorted(
+        (v for v in sources(places) if v.whole),
+        key=lambda v: (v not in places, hasattr(v, "kind") and bool(v.kind), -v.serial),
+    )
     for order in orders:
         for v in candidates[:3]:
             if (least := _least(run, symbol_for(v))) is not None:

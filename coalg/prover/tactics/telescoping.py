@@ -103,7 +103,9 @@ def _series(z: Number, above: list[Number], below: list[Number], length: Number)
             yield Series(n, z, ups, downs, found)
 
 
-def _hypergeometric(inner: Run, k: Variable, term: Number, ratio: Number, low: Any, high: Any) -> Iterator[Certificate]:
+def _hypergeometric(
+    inner: Run, k: Variable, term: Number, ratio: Number, low: Any, high: Any
+) -> Iterator[Certificate]:
     z, above, below, p = gosper.normal_form(ratio, k)
     found = gosper.key_equation(z * ring.multiply_all(above), ring.multiply_all(below), p, [ONE], k)
     if found is None:
@@ -119,7 +121,10 @@ def _hypergeometric(inner: Run, k: Variable, term: Number, ratio: Number, low: A
     for i in (i for i, b in enumerate(downs) if _near(1 - b - low)):
         for j in (j for j, a in enumerate(ups) if _near(-a - high) and is_whole(a)):
             start = 1 - downs[i]
-            others = [[x + start for place, x in enumerate(side) if place != own] for side, own in ((ups, j), (downs, i))]
+            others = [
+                [x + start for place, x in enumerate(side) if place != own]
+                for side, own in ((ups, j), (downs, i))
+            ]
             for series in _series(z, others[0], others[1], -ups[j] - start):
                 yield Certificate(g, series, start, -ups[j] - start)
 
