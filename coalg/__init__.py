@@ -38,6 +38,19 @@ from coalg.kets.sets import Partition as Partition
 from coalg.kets.sets import SetPartition as SetPartition
 from coalg.kets.sets import compositions_of, multisets_of, partitions_of, set_partitions_of, up_to
 from coalg.kets.values import Model
+from coalg.models.multisets.bags import accumulate, arrange, draw_add, draw_delete, flrn, iid
+from coalg.models.multisets.draws import binomial, hypergeometric, multinomial, polya
+from coalg.models.multisets.urn import PolyaUrn
+from coalg.models.partitions.gibbs import Gibbs
+from coalg.models.partitions.ordered import OrderedCRP
+from coalg.models.partitions.restaurant import CRP
+from coalg.models.populations.branching import GaltonWatson
+from coalg.models.populations.drift import moran, wright_fisher
+from coalg.models.populations.jumps import CompoundPoisson, poisson
+from coalg.models.populations.jumps import Poisson as Poisson
+from coalg.models.priors.beta import Beta
+from coalg.models.priors.dirichlet import Dirichlet
+from coalg.models.priors.independent import Independent
 from coalg.networks.network import Network
 from coalg.notation.latex import latex
 from coalg.prover.lists import length, product_of, tabulate, total
@@ -46,13 +59,20 @@ from coalg.streams.infinite import InfiniteDist
 from coalg.streams.stream import Colist, Stream
 
 __all__ = [
+    "CRP",
+    "Beta",
     "Channel",
     "CoalgError",
     "Coalgebra",
     "Colist",
+    "CompoundPoisson",
+    "Dirichlet",
     "Dist",
     "Distribution",
     "EndOfStreamError",
+    "GaltonWatson",
+    "Gibbs",
+    "Independent",
     "InfiniteDist",
     "InvalidTypeError",
     "InvalidValueError",
@@ -61,6 +81,8 @@ __all__ = [
     "Multiset",
     "Network",
     "Number",
+    "OrderedCRP",
+    "PolyaUrn",
     "Predicate",
     "Rational",
     "Real",
@@ -69,22 +91,34 @@ __all__ = [
     "TooLargeError",
     "UndecidedError",
     "ZeroDivisorError",
+    "accumulate",
+    "arrange",
     "bernoulli",
+    "binomial",
     "choose",
     "compositions_of",
     "copy",
     "dirac",
     "discard",
+    "draw_add",
+    "draw_delete",
     "exact",
     "factorial",
     "falling",
+    "flrn",
     "head_tail",
+    "hypergeometric",
     "identity",
+    "iid",
     "latex",
     "length",
     "limits",
+    "moran",
+    "multinomial",
     "multisets_of",
     "partitions_of",
+    "poisson",
+    "polya",
     "product_law",
     "product_of",
     "rising",
@@ -97,4 +131,5 @@ __all__ = [
     "uniform",
     "up_to",
     "without_shortcuts",
+    "wright_fisher",
 ]

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from coalg.exact.counting import choose
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, brief
-from coalg.exact.inputs import Size, size, whole, whole_or_none
+from coalg.exact.inputs import Size, count, size, whole, whole_or_none
 from coalg.exact.integers import capped_choose, partition_count
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
@@ -142,7 +142,7 @@ class Multisets(Outcomes[Multiset[K]]):
     def __init__(self, colours: Iterable[K], count: Size, most: Sequence[Size] | None = None) -> None:
         self.colours, self.size, self.most = as_outcomes(colours), count, most
         self.is_unknown = self.colours.is_unknown or isinstance(count, Symbolic)
-        self.recipe = Recipe("multisets_of", (self.colours, count))
+        self.recipe = Recipe("multisets_of", (self.colours, count, *([most] if most else [])))
 
     def read(self, x: Any) -> Multiset[K] | None:
         if not isinstance(x, Multiset):
@@ -216,13 +216,19 @@ class Multisets(Outcomes[Multiset[K]]):
                 stack += [(i + 1, left - k, (*pairs, (colours[i], k))) for k in counts]
 
 
-def multisets_of(colours: Iterable[K], size_: Plain, /) -> Multisets[K]:
-    """The multisets of this size over some colours.
+def multisets_of(colours: Iterable[K], size_: Plain, /, most: Iterable[Plain] | None = None) -> Multisets[K]:
+    """The multisets of this size over some colours. `most` bounds the count of each, unless by a symbol.
 
     >>> list(multisets_of("ab", 2)), len(multisets_of("abc", 100))
     ([2|a>, 1|a> + 1|b>, 2|b>], 5151)
     """
-    return Multisets(colours, size(size_, "the size"))
+    n, members = size(size_, "the size"), as_outcomes(colours)
+    if most is None:
+        return Multisets(members, n)
+    bounds = [count(m, "a colour's bound") for m in most]
+    if len(bounds) != len(members):
+        raise InvalidValueError(f"`most` needs one bound for each of the {len(members)} colours")
+    return Multisets(members, n, [n if isinstance(m, Symbolic) else m for m in bounds])
 
 
 def _sizes(x: Any, what: str) -> Any:

@@ -1,1 +1,1 @@
-"""The models of the two works, one to a file. Each runs the same code on numbers and on symbols."""
+"""The models of the papers, each as its formula. They use only the names of `coalg` and `coalg.defining`."""

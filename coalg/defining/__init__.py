@@ -1,0 +1,88 @@
+"""What the author of a model needs besides the names in `coalg`. The library's own models use no others.
+
+The checks of arguments take numbers, symbols, and the unknowns of a proof alike.
+
+>>> from coalg import Dist, up_to
+>>> from coalg.defining import size, sized_channel
+>>> def lowest_law(n, sides):
+...     m = size(sides, "the number of sides", 1)
+...     return Dist.from_weights({k: (m - k + 1) ** n - (m - k) ** n for k in up_to(m, start=1)})
+>>> sized_channel("lowest", lowest_law, 2)(2)
+3/4|1> + 1/4|2>
+"""
+
+from coalg.defining.arguments import amounts_of, entry_of, has_symbols, labelled, later_sums
+from coalg.defining.integration import Prior, polynomial_in_count
+from coalg.defining.naming import method_channel, method_law, sized_channel
+from coalg.defining.special import beta_cdf, dirichlet_density, exp, least_fixed_point
+from coalg.exact.errors import brief
+from coalg.exact.inputs import (
+    Size,
+    count,
+    function,
+    positive,
+    probability,
+    rational,
+    require_positive,
+    sequence,
+    size,
+    whole,
+    whole_or_none,
+)
+from coalg.exact.limits import check_size
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.switch import definition, shortcut
+from coalg.kets.averages import numeric
+from coalg.kets.channel import ChannelLike, constant_channel
+from coalg.kets.dist import DistLike, as_dist
+from coalg.kets.multiset import MultisetLike, as_multiset
+from coalg.kets.outcomes import is_labelled, labels_of
+from coalg.kets.predicate import PredicateLike
+from coalg.kets.sets import Composition, Partition
+from coalg.prover.lists import as_list
+
+__all__ = [
+    "ChannelLike",
+    "Composition",
+    "DistLike",
+    "MultisetLike",
+    "Partition",
+    "Plain",
+    "PredicateLike",
+    "Prior",
+    "Size",
+    "amounts_of",
+    "as_dist",
+    "as_list",
+    "as_multiset",
+    "beta_cdf",
+    "brief",
+    "check_size",
+    "constant_channel",
+    "count",
+    "definition",
+    "dirichlet_density",
+    "entry_of",
+    "exp",
+    "function",
+    "has_symbols",
+    "is_labelled",
+    "labelled",
+    "labels_of",
+    "later_sums",
+    "least_fixed_point",
+    "method_channel",
+    "method_law",
+    "numeric",
+    "polynomial_in_count",
+    "positive",
+    "probability",
+    "rational",
+    "require_positive",
+    "sequence",
+    "shortcut",
+    "size",
+    "sized_channel",
+    "whole",
+    "whole_or_none",
+]

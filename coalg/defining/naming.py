@@ -1,0 +1,63 @@
+"""Giving a model's laws and channels the call that makes them, by which they print, compare and pickle."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from coalg.exact.errors import brief
+from coalg.exact.inputs import Size, size
+from coalg.exact.plain_numbers import Plain
+from coalg.exact.rational import Rational
+from coalg.kets.channel import Channel, named_channel
+from coalg.kets.dist import Dist, named
+from coalg.kets.outcomes import holds_unknowns
+from coalg.prover.core.run import current_run
+from coalg.stored import Recipe
+
+K = TypeVar("K")
+
+
+def _shown(x: object) -> str:
+    # The text of an unknown would spoil its proof, and that of a distribution takes time.
+    return brief(x) if isinstance(x, int | str | Rational) else "..."
+
+
+def sized_channel(name: str, law: Callable[[Size, Any], Dist[K]], n: Plain) -> Channel[Any, K]:
+    """The channel x -> law(n, x), for a whole n from 0 up, which prints as `name(n)`.
+
+    >>> from coalg import uniform
+    >>> shifted = sized_channel("shifted", lambda n, x: uniform([x, x + n]), 2)
+    >>> shifted, shifted(1)
+    (shifted(2), 1/2|1> + 1/2|3>)
+    """
+    count = size(n, f"the size of {name}")
+    title = f"{name}({_shown(count)})"
+
+    def row(x: Any) -> Dist[K]:
+        return named(law(count, x), f"{title}({_shown(x)})", Recipe(channel, (x,)))
+
+    ours = getattr(law, "__module__", "").startswith("coalg.")
+    channel = named_channel(
+        title, row, Recipe(name, (count,)) if ours else Recipe(sized_channel, (name, law, count))
+    )
+    return channel
+
+
+def method_channel(model: object, name: str, row: Callable[[Any], Dist[K]]) -> Channel[Any, K]:
+    """The channel that a model's property of this name gives.
+
+    >>> from coalg import CRP
+    >>> CRP(theta=1).arrival
+    arrival
+    """
+    return named_channel(name, row, Recipe(getattr, (model, name)))
+
+
+def method_law(model: object, name: str, n: Size, law: Dist[K]) -> Dist[K]:
+    """The law by formula that `model.name(n)` gives. It then pickles without its table.
+
+    >>> from coalg import CRP
+    >>> CRP(theta=1).partitions(500)
+    <CRP(alpha=0, theta=1).partitions(500): too large to show; look up an outcome with [ ]>
+    """
+    owner = type(model).__name__ if current_run() and holds_unknowns(model) else repr(model)
+    return named(law, f"{owner}.{name}({_shown(n)})", Recipe(getattr(model, name), (n,)))

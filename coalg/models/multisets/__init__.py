@@ -1,0 +1,1 @@
+"""Multisets, and the ways to draw them from an urn."""

@@ -1,0 +1,1 @@
+"""Random partitions: the Chinese restaurant and its kin."""

@@ -1,0 +1,91 @@
+"""What the plain and the ordered restaurant share: customers arrive, and leave."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from coalg.chains.markov_chain import MarkovChain
+from coalg.defining import (
+    Composition,
+    Plain,
+    as_list,
+    brief,
+    count,
+    definition,
+    labelled,
+    method_channel,
+    sequence,
+    whole,
+)
+from coalg.exact.errors import InvalidValueError
+from coalg.kets.channel import Channel
+from coalg.kets.dist import Dist
+from coalg.kets.values import Model
+
+Sizes = tuple[int, ...]
+
+
+def table_sizes(sizes: Iterable[Plain]) -> Any:
+    """A list of whole numbers from 0 up, as a tuple."""
+    if isinstance(sizes, str | Mapping):
+        raise InvalidValueError(f"table sizes are a list of numbers, such as [3, 1], not {brief(sizes)}")
+    return labelled(as_list(sizes, "the table sizes"), lambda m: count(m, "a table size"), "the table sizes")
+
+
+def _state(sizes: Iterable[Plain]) -> Sizes:
+    return Composition.read(sizes if isinstance(sizes, str | Mapping) else sequence(sizes, "the table sizes"))
+
+
+class Restaurant(Model, ABC):
+    """A way to seat customers, whose state is a tuple of table sizes."""
+
+    @abstractmethod
+    def _states(self, n: Plain) -> Dist[Sizes]:
+        """The law of the state after n arrivals."""
+
+    @abstractmethod
+    def _tidy(self, sizes: Iterable[int]) -> Sizes:
+        """Table sizes as a state, without empty tables."""
+
+    @abstractmethod
+    def _arrive(self, now: Sizes) -> Dist[Sizes]: ...
+
+    def _depart(self, now: Sizes) -> Dist[Sizes]:
+        if not now:
+            raise InvalidValueError("nobody can leave an empty restaurant")
+        table = Dist.from_weights(dict(enumerate(now)))
+        return table.map(lambda i: self._tidy((*now[:i], now[i] - 1, *now[i + 1 :])))
+
+    @property
+    def arrival(self) -> Channel[Sizes, Sizes]:
+        """The channel on table sizes that seats one more customer.
+
+        >>> from coalg import CRP
+        >>> CRP(theta=1).arrival((2,))
+        1/3|(2, 1)> + 2/3|(3,)>
+        """
+        return method_channel(self, "arrival", lambda sizes: self._arrive(_state(sizes)))
+
+    @property
+    def departure(self) -> Channel[Sizes, Sizes]:
+        """The channel on table sizes where a uniformly chosen customer leaves.
+
+        >>> from coalg import CRP
+        >>> CRP(theta=1).departure((2, 1))
+        2/3|(1, 1)> + 1/3|(2,)>
+        """
+        return method_channel(self, "departure", lambda sizes: self._depart(_state(sizes)))
+
+    @definition
+    def reseating(self, n: Plain) -> MarkovChain[Sizes]:
+        """The chain on the states of n >= 1 customers where a uniformly chosen one leaves and is seated again.
+
+        >>> from coalg import CRP
+        >>> CRP(theta=1).reseating(2).stationary()
+        1/2|(1, 1)> + 1/2|(2,)>
+        """
+        arrive, states = cache(self._arrive), self._states(whole(n, "the number of customers", 1))
+        return MarkovChain({sizes: self._depart(sizes).bind(arrive) for sizes in states})

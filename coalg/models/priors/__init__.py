@@ -1,0 +1,1 @@
+"""Continuous laws of probabilities and of distributions."""
