@@ -43,7 +43,7 @@ from coalg.models.multisets.draws import binomial, hypergeometric, multinomial, 
 from coalg.models.multisets.urn import PolyaUrn
 from coalg.models.partitions.gibbs import Gibbs
 from coalg.models.partitions.ordered import OrderedCRP
-from coalg.models.partitions.restaurant import CRP
+from coalg.models.partitions.restaurant import CRP, gem, pitman_yor
 from coalg.models.populations.branching import GaltonWatson
 from coalg.models.populations.drift import moran, wright_fisher
 from coalg.models.populations.jumps import CompoundPoisson, poisson
@@ -51,6 +51,9 @@ from coalg.models.populations.jumps import Poisson as Poisson
 from coalg.models.priors.beta import Beta
 from coalg.models.priors.dirichlet import Dirichlet
 from coalg.models.priors.independent import Independent
+from coalg.models.priors.stick_prior import StickPrior
+from coalg.models.sticks.breaking import shift, stick_break, stick_unbreak
+from coalg.models.sticks.waiting import geometric, negative_binomial
 from coalg.networks.network import Network
 from coalg.notation.latex import latex
 from coalg.prover.lists import length, product_of, tabulate, total
@@ -86,6 +89,7 @@ __all__ = [
     "Predicate",
     "Rational",
     "Real",
+    "StickPrior",
     "Stream",
     "Symbolic",
     "TooLargeError",
@@ -106,6 +110,8 @@ __all__ = [
     "factorial",
     "falling",
     "flrn",
+    "gem",
+    "geometric",
     "head_tail",
     "hypergeometric",
     "identity",
@@ -116,13 +122,18 @@ __all__ = [
     "moran",
     "multinomial",
     "multisets_of",
+    "negative_binomial",
     "partitions_of",
+    "pitman_yor",
     "poisson",
     "polya",
     "product_law",
     "product_of",
     "rising",
     "set_partitions_of",
+    "shift",
+    "stick_break",
+    "stick_unbreak",
     "swap",
     "symbols",
     "tabulate",

@@ -11,7 +11,7 @@ The checks of arguments take numbers, symbols, and the unknowns of a proof alike
 3/4|1> + 1/4|2>
 """
 
-from coalg.defining.arguments import amounts_of, entry_of, has_symbols, labelled, later_sums
+from coalg.defining.arguments import amounts_of, entry_of, has_symbols, labelled, later_sums, positive_entries
 from coalg.defining.integration import Prior, polynomial_in_count
 from coalg.defining.naming import method_channel, method_law, sized_channel
 from coalg.defining.special import beta_cdf, dirichlet_density, exp, least_fixed_point
@@ -40,6 +40,8 @@ from coalg.kets.outcomes import is_labelled, labels_of
 from coalg.kets.predicate import PredicateLike
 from coalg.kets.sets import Composition, Partition
 from coalg.prover.lists import as_list
+from coalg.stored import Recipe
+from coalg.streams.stream import as_stream
 
 __all__ = [
     "ChannelLike",
@@ -50,11 +52,13 @@ __all__ = [
     "Plain",
     "PredicateLike",
     "Prior",
+    "Recipe",
     "Size",
     "amounts_of",
     "as_dist",
     "as_list",
     "as_multiset",
+    "as_stream",
     "beta_cdf",
     "brief",
     "check_size",
@@ -76,6 +80,7 @@ __all__ = [
     "numeric",
     "polynomial_in_count",
     "positive",
+    "positive_entries",
     "probability",
     "rational",
     "require_positive",

@@ -1,9 +1,11 @@
 """Reading the arguments of a model: urns, and values with labels."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from coalg.exact.errors import InvalidValueError, brief
+from coalg.exact.inputs import positive
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Symbolic, variables_in
@@ -12,6 +14,8 @@ from coalg.kets.multiset import Multiset, MultisetLike, NumberedMultiset, counts
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import find, is_labelled, tally, unhashable
 from coalg.prover.lists import as_list, length, tabulate, total
+from coalg.streams.shapes import INDEX
+from coalg.streams.stream import Colist, pointwise
 
 V = TypeVar("V")
 
@@ -62,6 +66,19 @@ def entry_of(table: Mapping[Any, V], label: object, name: str) -> V:
     if (isinstance(label, Symbolic) or not unhashable([label])) and (found := find(table, label)) is not None:
         return found  # type: ignore[no-any-return]
     raise InvalidValueError(f"{brief(label)} is not among {name}, {brief(list(table))}")
+
+
+def positive_entries(values: Any, name: str) -> Any:
+    """A stream whose entries are checked to be positive as they are read. It keeps its closed form.
+
+    >>> from coalg import Stream
+    >>> positive_entries(2 - Stream.naturals(), "a rate")
+    Stream(2, 1, ?)
+    """
+    if isinstance(values, Colist):
+        return pointwise(partial(positive_entries, name=name), values)
+    is_formula = isinstance(values, Symbolic) and INDEX in variables_in(values)
+    return values if is_formula else positive(values, name)
 
 
 @definition

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from coalg.defining import Plain, Size, definition, has_symbols, require_positive, size, whole_or_none
 from coalg.exact.counting import rising
 from coalg.exact.errors import InvalidValueError
@@ -11,7 +9,9 @@ from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.sets import up_to
 from coalg.models.partitions.gibbs import Gibbs
+from coalg.models.priors.stick_prior import StickPrior
 from coalg.prover.lists import total
+from coalg.streams.stream import Stream
 
 
 def require(model: object, x: Number, rule: str, *, strictly: bool = True) -> None:
@@ -87,3 +87,33 @@ class CRP(Gibbs):
         if a == 0:
             return exact(total(up_to(customers - 1), lambda i: t / (t + i)))
         return exact((rising(t + a, customers) / rising(t + 1, customers - 1) - t) / a)
+
+    def sticks(self) -> StickPrior:
+        """The GEM law of the limiting proportions, by appearance: V_j ~ Beta(1 - alpha, theta + j alpha).
+
+        >>> CRP(alpha="1/2", theta=1).sticks().betas(2)
+        Independent((Beta(1/2, 3/2), Beta(1/2, 2)))
+        """
+        if self._limit is not None:
+            raise InvalidValueError(
+                f"with alpha < 0 the stick is finite; use Dirichlet([-alpha] * {self._limit})"
+            )
+        return StickPrior(1 - self.alpha, self.theta + self.alpha * (Stream.naturals() + 1))
+
+
+def pitman_yor(*, alpha: Plain, theta: Plain) -> StickPrior:
+    """The Pitman-Yor stick-breaking prior, for 0 <= alpha < 1 and theta > -alpha: the restaurant's `sticks`.
+
+    >>> pitman_yor(alpha="1/2", theta=1).mean().take(3)
+    (1/4, 3/20, 1/10)
+    """
+    return CRP(alpha=alpha, theta=theta).sticks()
+
+
+def gem(*, alpha: Plain = 0, theta: Plain) -> StickPrior:
+    """The GEM prior, which is `pitman_yor`. At alpha = 0 these are the weights of a Dirichlet process.
+
+    >>> gem(theta=1).mean().take(3)
+    (1/2, 1/4, 1/8)
+    """
+    return pitman_yor(alpha=alpha, theta=theta)
