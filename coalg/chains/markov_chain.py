@@ -1,283 +1,332 @@
-"""Finite Markov chains. None is assumed to be irreducible or aperiodic."""
+"""Finite Markov chains: coalgebras of the distribution monad. None is assumed to be irreducible or aperiodic."""
 
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, TypeAlias, TypeVar
 
-from coalg.chains import graph, linear
-from coalg.chains.linear import Row
+from coalg.chains import graph, hitting, long_run, lumping, mixing, spectrum, steps
+from coalg.chains.balance import balanced
+from coalg.chains.moves import Moves, Row
 from coalg.exact import ring
-from coalg.exact.algebraic import expression
-from coalg.exact.errors import InvalidValueError, brief
-from coalg.exact.inputs import whole
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.exact.inputs import probability, whole
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
-from coalg.exact.polynomial import Poly, Ring, Variable, same
-from coalg.exact.symbolic import Change, Number, Symbolic, evaluate, exact, provisos_of, ratio, share, split
+from coalg.exact.polynomial import same
+from coalg.exact.symbolic import Change, Number, exact
 from coalg.exact.sympy_bridge import is_sympy
-from coalg.kets import tables
+from coalg.kets import averages, matrices
+from coalg.kets.averages import Observable
 from coalg.kets.channel import Channel, is_table, rows_of
 from coalg.kets.dist import Dist, DistLike, as_dist, dirac, from_table, support_of, table_of
+from coalg.kets.matrices import Matrix, Vector
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import by_value, find, holds_unknowns, unhashable
-from coalg.kets.predicate import PredicateLike, truths
+from coalg.kets.outcomes import by_value, distinct, find, labels_of, unhashable
+from coalg.kets.predicate import PredicateLike, as_function, check_labels, truths
+from coalg.kets.tables import Table
 from coalg.kets.values import HoldsSymbols
 from coalg.notation.latex import Latex, Mathematical
 from coalg.stored import Recipe
 
 S = TypeVar("S")
+Start: TypeAlias = S | Dist[S] | Mapping[S, Plain] | Vector
+"""A state, a distribution, or where the states are 0, 1, 2, ..., a vector of probabilities."""
 
 
 class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
     """A channel from a finite set of states to itself.
 
-    Give a mapping or a finite channel; or a function with some `states`, and all that they reach is added.
+    Give a mapping, a finite channel or a DataFrame; or a function with some `states`, and all that they reach is
+    added; or a square matrix whose rows add up to 1, and whose states are 0, 1, 2, ... unless `states` names them.
 
     >>> weather = MarkovChain({"sun": "3/4|sun> + 1/4|rain>", "rain": "1/2|sun> + 1/2|rain>"})
-    >>> weather.stationary(), weather.hitting_time({"rain"}, dirac("sun"))
-    (1/3|rain> + 2/3|sun>, 4)
+    >>> weather.stationary(), weather == MarkovChain([[0.75, 0.25], [0.5, 0.5]], ["sun", "rain"])
+    (1/3|rain> + 2/3|sun>, True)
     """
 
     channel: Channel[S, S]
     states: tuple[S, ...]
+    _place: dict[S, int]
+    _numbered: Moves
 
     def __init__(
-        self, step: Mapping[S, DistLike] | Callable[[S], Dist[S]], states: Iterable[S] | None = None
+        self, step: Mapping[S, DistLike] | Callable[[S], Dist[S]] | Matrix, states: Iterable[S] | None = None
     ) -> None:
+        if matrices.is_matrix(step) and not matrices.is_frame(step):
+            step, states = matrices.read(step, states, square=True), None
         source: Channel[S, S] = Channel(step)
         given = rows_of(source if states is None else Channel(source, states))
         if given is None:
-            raise InvalidValueError(f"{source!r} has no finite domain; give the chain some states to start from")
-        rows, known = dict(given), {by_value(x) for x in given}
-        queue, entries = list(rows), 0
-        for x in queue:
-            entries += len(targets := (table_of if states is None else support_of)(rows[x])[0])
-            for y in targets:
-                if y not in rows and by_value(y) not in known:
-                    if is_table(source) and find(rows_of(source) or {}, y) is None:
-                        raise InvalidValueError(
-                            f"the chain moves from {brief(x)} to {brief(y)}, which has no row"
-                        )
-                    rows[y] = source(y)
-                    known.add(by_value(y))
-                    queue.append(y)
-            check_size("this chain", entries)
-        self.__dict__.update(channel=Channel(rows), states=tuple(ordered(rows)))
+            raise InvalidValueError(
+                f"{source!r} has no finite domain; give the chain some states to start from"
+            )
+        found = _closure(source, given, table_of if states is None else support_of)
+        channel = source if states is None and is_table(source) else Channel(found)
+        listed = ordered(found)
+        place = {by_value(x): i for i, x in enumerate(listed)}
+        tables = [table_of(found[x]) for x in listed]
+        moves = Moves([_renumbered(weights, place) for weights, _ in tables], [total for _, total in tables])
+        self.__dict__.update(channel=channel, states=tuple(listed), _place=place, _numbered=moves)
 
-    @cached_property
-    def _place(self) -> dict[S, int]:
-        return {by_value(x): i for i, x in enumerate(self.states)}
+    @staticmethod
+    def from_weights(
+        weights: Mapping[S, Mapping[S, Plain] | str] | Matrix, states: Iterable[S] | None = None
+    ) -> MarkovChain[S]:
+        """The chain whose rows are in proportion to these weights, such as counts of observed moves.
 
-    @cached_property
-    def _rows(self) -> list[Row]:
-        place = self._place
-        return [{place[by_value(y)]: w for y, w in support_of(self.channel(x))[0].items()} for x in self.states]
+        >>> MarkovChain.from_weights([[3, 1], [1, 1]])(0)
+        3/4|0> + 1/4|1>
+        """
+        if matrices.is_matrix(weights) and not matrices.is_frame(weights):
+            return MarkovChain(matrices.read(weights, states, square=True, scaled=True))
+        return MarkovChain(Channel.from_weights(weights), states)
 
-    @cached_property
-    def _totals(self) -> list[Ring]:
-        return [table_of(self.channel(x))[1] for x in self.states]
+    # Between states and their numbers
 
-    @cached_property
-    def _classes(self) -> list[list[int]]:
-        return graph.components(self._rows)
+    @property
+    def _moves(self) -> Moves:
+        return self._numbered.possible()
 
-    @cached_property
-    def _closed(self) -> list[list[int]]:
-        return [c for c in self._classes if set(c).issuperset(set().union(*(self._rows[i] for i in c)))]
+    def _number(self, x: Any) -> int:
+        if (i := find(self._place, by_value(x))) is None:
+            raise InvalidValueError(f"{brief(x)} is not a state of this chain")
+        return i  # type: ignore[no-any-return]
 
-    def _start(self, start: Any) -> Dist[S]:
-        if not isinstance(start, Dist) and not unhashable([start]) and by_value(start) in self._place:
-            return dirac(start)
-        omega: Dist[Any] = (
-            dirac(start) if isinstance(start, Multiset) else as_dist(start, "a start that is not a state")
-        )
-        for x in table_of(omega)[0]:
-            if by_value(x) not in self._place:
-                raise InvalidValueError(f"{brief(x)} is not a state of this chain")
-        return omega
+    def _by_state(self, vector: Any, name: str) -> dict[int, Any]:
+        if self.states != tuple(range(len(self.states))):
+            raise InvalidTypeError(
+                f"{name} may be a vector only if the states are 0, 1, 2, ...; "
+                "pass a dict or a pandas Series, which is matched by label"
+            )
+        return matrices.read_vector(vector, len(self.states), name)
+
+    def _start(self, start: Any) -> Table:
+        if matrices.is_bare(start):
+            start = self._by_state(start, "a start")
+        elif isinstance(start, Multiset) or (
+            not isinstance(start, Dist) and not unhashable([start]) and by_value(start) in self._place
+        ):
+            start = dirac(start)
+        weights, total = support_of(as_dist(start, "a start that is not a state"))
+        return {self._number(x): w for x, w in weights.items()}, total
+
+    def _targets(self, targets: PredicateLike[S]) -> list[int]:
+        if isinstance(targets, set | frozenset | list):
+            return [self._number(x) for x in distinct(targets, "the targets")]
+        values, scale = truths(targets, dict.fromkeys(self.states, 1))
+        if not same(scale, 1) or not ring.all_integers(values):
+            raise InvalidValueError("the targets must be a set of states or a sharp predicate")
+        return [i for i, holds in enumerate(values) if holds]
+
+    def _law(self, table: Table) -> Dist[S]:
+        return from_table({self.states[i]: w for i, w in table[0].items()}, table[1])
+
+    def _named(self, classes: list[list[int]]) -> tuple[tuple[S, ...], ...]:
+        return tuple(tuple(self.states[i] for i in members) for members in classes)
+
+    # Steps
 
     def __call__(self, state: S) -> Dist[S]:
         """The law of the next state."""
         return self.channel(state)
 
-    def _check_steps(self, n: int, tables: int) -> int:
-        steps = whole(n, "the number of steps")
-        common = ring.lcm(self._totals)
-        check_size("these steps", tables * len(self.states), steps * (common - 1).bit_length())
-        return steps
-
     def power(self, n: int) -> Channel[S, S]:
-        """The channel of n steps."""
-        result: Channel[S, S] = Channel(dirac, self.states)
-        for digit in f"{self._check_steps(n, len(self.states)):b}":
-            result = result * result
-            result = self.channel * result if digit == "1" else result
-        return result
+        """The channel of n >= 0 steps, P^n.
 
-    def after(self, n: int, start: Dist[S] | S) -> Dist[S]:
-        """The law after n steps from a distribution or a state."""
-        steps, omega = self._check_steps(n, 1), self._start(start)
-        if steps > 50 * len(self.states) ** 2:
-            return self.power(steps) >> omega
-        for _ in range(steps):
-            omega = self.channel >> omega
-        return omega
+        >>> MarkovChain([[0, 1], [0.5, 0.5]]).power(2)(1)
+        1/4|0> + 3/4|1>
+        """
+        moves = steps.power(self._numbered, whole(n, "the number of steps"))
+        return Channel({x: self._law((moves.rows[i], moves.totals[i])) for i, x in enumerate(self.states)})
 
-    def _named(self, classes: list[list[int]]) -> tuple[tuple[S, ...], ...]:
-        return tuple(tuple(self.states[i] for i in members) for members in classes)
+    def after(self, n: int, start: Start[S]) -> Dist[S]:
+        """The law after n >= 0 steps from a state or a distribution.
+
+        >>> MarkovChain([[0, 1], [0.5, 0.5]]).after(3, 0)
+        1/4|0> + 3/4|1>
+        """
+        count = whole(n, "the number of steps")
+        return self._law(steps.after(self._numbered, self._start(start), count))
+
+    # Structure
 
     def classes(self) -> tuple[tuple[S, ...], ...]:
-        """The communicating classes."""
-        return self._named(self._classes)
+        """The communicating classes: the largest sets of states that can all reach each other.
+
+        >>> MarkovChain([[0.5, 0.5], [0, 1]]).classes()
+        ((0,), (1,))
+        """
+        return self._named(self._moves.classes)
 
     def closed_classes(self) -> tuple[tuple[S, ...], ...]:
-        """The classes that are never left; their states are the recurrent ones."""
-        return self._named(self._closed)
+        """The classes that are never left; their states are the recurrent ones.
+
+        >>> MarkovChain([[0.5, 0.5], [0, 1]]).closed_classes()
+        ((1,),)
+        """
+        return self._named(self._moves.closed)
 
     def is_irreducible(self) -> bool:
-        return len(self._classes) == 1
+        """Whether every state can reach every other.
+
+        >>> MarkovChain([[0.5, 0.5], [0, 1]]).is_irreducible()
+        False
+        """
+        return len(self._moves.classes) == 1
 
     def period(self) -> int:
-        """The least d for which the law every d steps converges from any start: 1 if it is aperiodic."""
-        return math.lcm(*(graph.phases(self._rows, members)[0] for members in self._closed))
+        """The least d for which the law every d steps converges from any start: 1 if it is aperiodic.
 
-    def _laplacian(self, among: list[int]) -> list[Row]:
-        """I - P on these states, with each row multiplied by its total."""
-        place = {i: k for k, i in enumerate(among)}
-        rows = [{place[j]: -w for j, w in self._rows[i].items() if j in place} for i in among]
-        for k, i in enumerate(among):
-            rows[k][k] = self._totals[i] + rows[k].get(k, 0)
-        return rows
-
-    def _visits(self, among: list[int], entering: Mapping[int, Ring]) -> tuple[list[Ring], Ring]:
-        """The expected visits to each of these states before they are left, over its row's total."""
-        return linear.solve(linear.transposed(self._laplacian(among)), [entering.get(i, 0) for i in among])
-
-    def _stationary(self, members: list[int]) -> Dist[S]:
-        # In proportion to the visits between two returns to one state.
-        *others, last = members
-        visits, scale = self._visits(others, self._rows[last])
-        weights = {
-            self.states[i]: v * self._totals[i] for i, v in zip(members, [*visits, scale], strict=True)
-        }
-        table = tables.normalised(weights, lambda: InvalidValueError("these symbols give no stationary law"))
-        return from_table(*table)
-
-    def stationary_laws(self) -> tuple[Dist[S], ...]:
-        """The stationary law of each closed class. Every stationary law is a mixture of them."""
-        return tuple(map(self._stationary, self._closed))
-
-    def stationary(self) -> Dist[S]:
-        """The stationary law, if there is only one."""
-        if len(self._closed) > 1:
-            raise InvalidValueError(
-                f"this chain has {len(self._closed)} closed classes, so its stationary law is not unique; "
-                "use stationary_laws(), or limit(start)"
-            )
-        law = self._stationary(members := self._closed[0])
-        # It is the only one just where every other state is left for good.
-        others = sorted(set(range(len(self.states))) - set(members))
-        if others and not all(ring.all_integers(self._rows[i].values()) for i in others):
-            return from_table(*tables.with_zeros_of(self._visits(others, {})[1], table_of(law)))
-        return law
-
-    def _absorbed(self, start: Dist[S], stops: set[int]) -> tuple[dict[int, Ring], Ring, Ring]:
-        """Run until a state in `stops`: the weight of each, the expected time, and their denominator.
-
-        The weights add up to less than the denominator if it may never stop.
+        >>> MarkovChain([[0, 1], [1, 0]]).period()
+        2
         """
-        weights, total = support_of(start)
-        entering = {self._place[by_value(x)]: w for x, w in weights.items()}
-        onward = [{} if i in stops else row for i, row in enumerate(self._rows)]
-        hopeful = graph.distances(linear.transposed(onward), stops)
-        among = sorted(i for i in graph.distances(onward, entering) if i in hopeful and i not in stops)
-        visits, scale = self._visits(among, entering)
-        arrived = {i: w * scale for i, w in entering.items() if i in stops}
-        time: Ring = 0
-        for i, v in zip(among, visits, strict=True):
-            time = time + v * self._totals[i]
-            for j in stops.intersection(self._rows[i]):
-                arrived[j] = arrived.get(j, 0) + v * self._rows[i][j]
-        return arrived, time, total * scale
-
-    def _keeping_period(self, members: list[int]) -> list[Ring]:
-        """Symbolic weights, such that a closed class has its generic period wherever none of them is 0."""
-        moves = [(i, j, w) for i in members for j, w in self._rows[i].items()]
-        if not any(isinstance(w, Poly) and any(v.judge is None for v in w.degrees()) for _, _, w in moves):
-            return []
-        # A class that is still one keeps period 1 if every state may stay where it is.
-        stays = [w for i, j, w in moves if i == j]
-        return stays if len(stays) == len(members) else [w for _, _, w in moves]
-
-    def limit(self, start: Dist[S] | S) -> Dist[S]:
-        """The limit of `after(n, start)`. It is refused if that law keeps cycling."""
-        omega = self._start(start)
-        arrived, _, total = self._absorbed(omega, {i for members in self._closed for i in members})
-        reached = [members for members in self._closed if any(i in arrived for i in members)]
-        shares = [sum(arrived.get(i, 0) for i in members) for members in reached]
-        table = tables.mixed(shares, total, [table_of(self._stationary(members)) for members in reached])
-        for members in reached:
-            for weight in self._keeping_period(members):
-                table = tables.with_zeros_of(weight, table)
-        result = from_table(*table)
-        period = math.lcm(*(graph.phases(self._rows, members)[0] for members in reached))
-        if period > 1 and MarkovChain(self.power(period)).limit(omega) != result:
-            raise InvalidValueError(f"from this start the law cycles with period {period}, and has no limit")
-        return result
-
-    def _hit(self, targets: PredicateLike[S], start: Dist[S] | S) -> tuple[Number, Number]:
-        if isinstance(targets, set | frozenset | list):
-            for x in targets:
-                self._start(dirac(x))
-        values, scale = truths(targets, dict.fromkeys(self.states, 1))
-        if not same(scale, 1) or not ring.all_integers(values):
-            raise InvalidValueError("the targets must be a set of states or a sharp predicate")
-        arrived, time, total = self._absorbed(self._start(start), {i for i, v in enumerate(values) if v})
-        return share(sum(arrived.values()), total), share(time, total)
-
-    def hitting_probability(self, targets: PredicateLike[S], start: Dist[S] | S) -> Number:
-        """The probability of ever being in one of the targets."""
-        return self._hit(targets, start)[0]
-
-    def hitting_time(self, targets: PredicateLike[S], start: Dist[S] | S) -> Any:
-        """The expected steps until it is in one of the targets; SymPy's `oo` if it may never be."""
-        chance, time = self._hit(targets, start)
-        if chance == 1:
-            return time
-        import sympy
-
-        if holds_unknowns(chance) or not (isinstance(chance, Symbolic) or provisos_of(chance)):
-            return sympy.oo
-        singular = [sympy.Eq(expression(ratio(form.value)), 0) for form in provisos_of(chance)]
-        certain = (expression(time), sympy.Eq(expression(chance), 1))
-        return sympy.Piecewise((sympy.nan, sympy.Or(*singular)), certain, (sympy.oo, True))
+        moves = self._moves
+        return math.lcm(*(graph.phases(moves.rows, members)[0] for members in moves.closed))
 
     def is_reversible(self) -> bool:
-        """Whether every stationary law satisfies detailed balance."""
-        for members, law in zip(self._closed, self.stationary_laws(), strict=True):
-            flow = {i: law[self.states[i]] / ratio(self._totals[i], 1) for i in members}
-            for i in members:
-                for j, w in self._rows[i].items():
-                    if flow[i] * ratio(w, 1) != flow[j] * ratio(self._rows[j].get(i, 0), 1):
-                        return False
-        return True
+        """Whether pi(x) P(x, y) = pi(y) P(y, x), for every stationary law pi.
 
-    def characteristic_polynomial(self, x: Plain) -> Number:
-        """det(x I - P) at a number or a symbol."""
-        variable = Variable("x")
-        return evaluate(
-            linear.characteristic(self._rows, self._totals, variable), {variable: split(exact(x, "x"))}
+        >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).is_reversible()
+        False
+        """
+        moves = self._moves
+        return all(balanced(moves, members, operator.eq) for members in moves.closed)
+
+    def lump(self, observation: Callable[[S], Any] | Mapping[S, Any] | set[S] | frozenset[S]) -> Lumping[S]:
+        """The quotient by the coarsest bisimulation that keeps an observation of the states.
+
+        Two states are merged if they look alike, and have the same chance of moving into each merged class.
+        A class is named by its least state.
+
+        >>> quotient = MarkovChain([[0, 0.5, 0.5], [1, 0, 0], [1, 0, 0]]).lump({0})
+        >>> quotient.classes, quotient.map(2), quotient.chain(0)
+        (((0,), (1, 2)), 1, 1|1>)
+        """
+        check_labels(observation, self._place)
+        seen = as_function(observation, "an observation")
+        groups = lumping.grouped([seen(x) for x in self.states], range(len(self.states)))
+        return Lumping(self, self._named(lumping.coarsest(self._moves, groups)))
+
+    # The long run
+
+    def stationary_laws(self) -> tuple[Dist[S], ...]:
+        """The stationary law of each closed class. Every stationary law is a mixture of them.
+
+        >>> MarkovChain([[1, 0], [0, 1]]).stationary_laws()
+        (1|0>, 1|1>)
+        """
+        moves = self._moves
+        return tuple(self._law(long_run.stationary(moves, members)) for members in moves.closed)
+
+    def stationary(self) -> Dist[S]:
+        """The law pi with pi P = pi, if there is only one.
+
+        >>> MarkovChain([[0.9, 0.1], [0.5, 0.5]]).stationary()
+        5/6|0> + 1/6|1>
+        """
+        return self._law(long_run.only_stationary(self._moves))
+
+    def limit(self, start: Start[S]) -> Dist[S]:
+        """The limit of `after(n, start)`. It is refused if that law keeps cycling.
+
+        >>> MarkovChain([[1, 0, 0], [0.1, 0.6, 0.3], [0, 0, 1]]).limit(1)
+        1/4|0> + 3/4|2>
+        """
+        return self._law(long_run.limit(self._moves, self._start(start)))
+
+    def mixing_time(self, tolerance: Plain = "1/4") -> int:
+        """The least n at which the law from every start is within this total variation of the stationary law.
+
+        The tolerance is from 0 to 1. The chain must have one stationary law, and come that close to it.
+
+        >>> MarkovChain([[0.9, 0.1], [0.5, 0.5]]).mixing_time("1/100")
+        5
+        """
+        return mixing.mixing_time(self._moves, probability(tolerance, "the tolerance"))
+
+    # Reaching targets
+
+    def hitting_probability(self, targets: PredicateLike[S], start: Start[S]) -> Number:
+        """The probability of ever being in one of the targets, the start included.
+
+        >>> MarkovChain([[1, 0, 0], [0.1, 0.6, 0.3], [0, 0, 1]]).hitting_probability({2}, 1)
+        3/4
+        """
+        return hitting.probability(self._moves, self._targets(targets), self._start(start))
+
+    def hitting_time(self, targets: PredicateLike[S], start: Start[S]) -> Any:
+        """The expected steps until it is in one of the targets; SymPy's `oo` if it may never be.
+
+        >>> MarkovChain([[0.9, 0.1], [0.5, 0.5]]).hitting_time({1}, 0)
+        10
+        """
+        return hitting.reward(
+            self._moves, self._targets(targets), self._start(start), lambda left: [1] * len(left)
         )
 
+    def expected_reward(
+        self, reward: Observable[S] | Vector, targets: PredicateLike[S], start: Start[S]
+    ) -> Any:
+        """E[r(X_0) + ... + r(X_(T-1))], where T is the first time in a target: each state that is left pays its own.
+
+        If the targets may be missed, the sum runs for ever: it is SymPy's `oo` or `-oo` unless the states that
+        then recur pay 0. Where they pay amounts of both signs, it is refused.
+
+        >>> MarkovChain([[0.9, 0.1], [0.5, 0.5]]).expected_reward({0: "1/2"}, {1}, 0)
+        5
+        """
+        given: Any = self._by_state(reward, "a reward") if matrices.is_bare(reward) else reward
+        check_labels(given, self._place)
+        paid = averages.observer(as_function(given, "a reward"))
+        return hitting.reward(
+            self._moves,
+            self._targets(targets),
+            self._start(start),
+            lambda left: [paid(self.states[i]) for i in left],
+        )
+
+    # The matrix
+
+    def characteristic_polynomial(self, x: Plain) -> Number:
+        """det(x I - P) at a number or a symbol.
+
+        >>> MarkovChain([[0, 1], [1, 0]]).characteristic_polynomial(3)
+        8
+        """
+        return spectrum.characteristic(self._numbered, exact(x, "x"))
+
     def eigenvalues(self) -> dict[Any, int]:
-        """Each eigenvalue with its algebraic multiplicity. One that is not rational is a SymPy expression."""
-        found = linear.eigenvalues(self._rows, self._totals)
+        """Each eigenvalue with its algebraic multiplicity. One that is not rational is a SymPy expression.
+
+        >>> MarkovChain([[0.9, 0.1], [0.5, 0.5]]).eigenvalues()
+        {2/5: 1, 1: 1}
+        """
+        found = spectrum.eigenvalues(self._numbered)
         rational = ordered(x for x in found if not is_sympy(x))
         return {x: found[x] for x in (*rational, *filter(is_sympy, found))}
+
+    def to_numpy(self, states: Iterable[S] | None = None) -> Any:
+        """P as an array of floats, with a row and a column for each of the `states`; by default, all in order.
+
+        >>> MarkovChain({"a": "1|b>", "b": "1/4|a> + 3/4|b>"}).to_numpy().tolist()
+        [[0.0, 1.0], [0.25, 0.75]]
+        """
+        listed = self.states if states is None else labels_of(states)
+        return self.channel.to_numpy(listed, listed)
+
+    def to_pandas(self) -> Any:
+        """P as a square DataFrame of exact probabilities, labelled by the states.
+
+        >>> MarkovChain({"a": "1|b>", "b": "1/4|a> + 3/4|b>"}).to_pandas().loc["b", "a"]
+        1/4
+        """
+        return self.channel.to_pandas(self.states, self.states)
+
+    # As a value
 
     def substituted(self, change: Change) -> MarkovChain[S]:
         return MarkovChain(self.channel.substituted(change))
@@ -302,3 +351,64 @@ class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
 
     def to_latex(self, writer: Latex) -> str:
         return self.channel.to_latex(writer)
+
+
+class Lumping(Generic[S]):
+    """What `MarkovChain.lump` gives: the merged `classes`, the quotient `chain`, and the `map` onto it.
+
+    The map is a homomorphism of coalgebras: a step and then the map is the map and then a step.
+
+    >>> walk = MarkovChain([[0, 0.5, 0.5], [1, 0, 0], [1, 0, 0]])
+    >>> quotient = walk.lump({0})
+    >>> all(walk(x).map(quotient.map) == quotient.chain(quotient.map(x)) for x in walk.states)
+    True
+    """
+
+    def __init__(self, source: MarkovChain[S], classes: tuple[tuple[S, ...], ...]) -> None:
+        self.classes, self._source = classes, source
+        self._names = {source._number(x): members[0] for members in classes for x in members}
+        self.chain: MarkovChain[S] = MarkovChain({x: source(x).map(self.map) for x, *_ in classes})
+
+    def map(self, state: S) -> S:
+        """The least state of this one's class.
+
+        >>> MarkovChain([[0, 0.5, 0.5], [1, 0, 0], [1, 0, 0]]).lump({0}).map(2)
+        1
+        """
+        return self._names[self._source._number(state)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recipe(
+            self._source.lump, ({x: k for k, members in enumerate(self.classes) for x in members},)
+        ).reduced()
+
+    def __repr__(self) -> str:
+        return f"<{len(self._names):,} states lumped into {len(self.classes):,}: {brief(self.classes)}>"
+
+
+def _closure(
+    source: Channel[S, S], given: dict[S, Dist[S]], table: Callable[[Dist[S]], Table]
+) -> dict[S, Dist[S]]:
+    """The rows of some states, and of all that they reach."""
+    rows, known = dict(given), set(map(by_value, given))
+    queue, entries = list(rows), 0
+    for x in queue:
+        entries += len(targets := table(rows[x])[0])
+        for y in () if known.issuperset(targets) else targets:
+            if by_value(y) not in known:
+                if is_table(source) and find(rows_of(source) or {}, y) is None:
+                    raise InvalidValueError(
+                        f"the chain moves from {brief(x)} to {brief(y)}, which has no row"
+                    )
+                rows[y] = source(y)
+                known.add(by_value(y))
+                queue.append(y)
+        check_size("this chain", entries)
+    return rows
+
+
+def _renumbered(weights: Mapping[Any, Any], place: dict[Any, int]) -> Row:
+    try:
+        return dict(zip(map(place.__getitem__, weights), weights.values(), strict=True))
+    except KeyError:  # a float, or in a proof an outcome whose weight is 0 in this case
+        return {place[by_value(y)]: w for y, w in weights.items() if by_value(y) in place}

@@ -12,7 +12,7 @@ True
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from typing import Any, Generic, NoReturn, TypeAlias, TypeVar, overload
 
@@ -24,11 +24,13 @@ from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, share, substituted
+from coalg.kets import matrices
 from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture
 from coalg.kets.distribution import Distribution
+from coalg.kets.matrices import Matrix
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import checked_outcomes, distinct, find, pair, unhashable
+from coalg.kets.outcomes import checked_outcomes, distinct, find, labels_of, pair, unhashable
 from coalg.kets.predicate import Predicate, PredicateLike, as_predicate, made_by, truths
 from coalg.kets.values import HoldsSymbols, changed_recipe
 from coalg.notation.latex import Latex, Mathematical, escaped
@@ -44,6 +46,9 @@ C = TypeVar("C")
 class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     """A channel, from a mapping of inputs to distributions or from a function that returns them.
 
+    A matrix whose rows add up to 1 will do too. A DataFrame keeps its labels; any other is numbered from 0,
+    unless `domain` names its rows.
+
     One with a finite `domain` (a mapping's is its keys) compares by its rows there, with any other channel.
     Where two functions cannot be compared, `==` raises `UndecidedError`.
 
@@ -53,7 +58,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     """
 
     def __init__(
-        self, rows: Mapping[A, DistLike] | Callable[[A], Dist[B]], domain: Iterable[A] | None = None
+        self,
+        rows: Mapping[A, DistLike] | Callable[[A], Dist[B]] | Matrix,
+        domain: Iterable[A] | None = None,
     ) -> None:
         self._function: Callable[[A], Dist[B]] | None = None
         self._inputs: Callable[[], Iterable[A]] | None = None
@@ -63,6 +70,8 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         self._name = "Channel(...)"
         self.memo: dict[str, Any] = {}
         """What shortcuts keep of it."""
+        if type(rows) is not dict and not callable(rows) and matrices.is_matrix(rows):
+            rows, domain = matrices.read(rows, domain), domain if matrices.is_frame(rows) else None
         if domain is not None:
             source: Channel[A, B] = Channel(rows)
             rows = {x: source(x) for x in distinct(domain, "the domain")}
@@ -73,20 +82,27 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             for x, found in listed.items():
                 if len(found) > 1:
                     raise InvalidValueError(f"the channel has two rows for {brief(x)}")
-            self._rows = {
-                x: r if type(r) is Dist else as_dist(r, f"the row at {brief(x)}")
-                for x, (r,) in listed.items()
-            }
+            self._rows = {x: r if type(r) is Dist else matrices.row_law(x, r) for x, (r,) in listed.items()}
         elif isinstance(rows, Channel):
             self.__dict__.update(rows.__dict__)
         elif callable(rows):
             self._function, self._recipe = rows, Recipe("Channel", (rows,))
             self._name = f"Channel({getattr(rows, '__name__', 'function')})"
         else:
-            raise InvalidTypeError(
-                f"a channel is a mapping or a function, not {brief(rows)}; "
-                "for a matrix pass {i: dict(enumerate(row)) for i, row in enumerate(matrix)}"
-            )
+            raise InvalidTypeError(f"a channel is a mapping, a matrix or a function, not {brief(rows)}")
+
+    @staticmethod
+    def from_weights(weights: Mapping[A, Mapping[B, Plain] | str] | Matrix) -> Channel[A, B]:
+        """The channel whose rows are in proportion to weights that are 0 or more, such as a table of counts.
+
+        >>> Channel.from_weights({"a": {"x": 2, "y": 1}})
+        a -> 2/3|x> + 1/3|y>
+        """
+        if isinstance(weights, Mapping):
+            return Channel({x: matrices.row_law(x, row, scaled=True) for x, row in weights.items()})
+        if not matrices.is_matrix(weights):
+            raise InvalidTypeError(f"the weights are a mapping of rows or a matrix, not {brief(weights)}")
+        return Channel(matrices.read(weights, scaled=True))
 
     @staticmethod
     def deterministic(f: Callable[[A], B]) -> Channel[A, B]:
@@ -224,6 +240,32 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         inverse = named_channel("dagger", lambda y: posterior(self, omega, y), Recipe(self.dagger, (omega,)))
         inverse._inputs = lambda: pushed(self, omega)._support()[0]
         return inverse
+
+    def _grid(
+        self, inputs: Iterable[A] | None, outputs: Iterable[B] | None
+    ) -> tuple[list[Dist[B]], Sequence[A], Sequence[B]]:
+        listed = ordered(self._rows) if inputs is None else labels_of(inputs)
+        rows = [self(x) for x in listed]
+        if outputs is None:
+            return rows, listed, ordered(distinct([y for row in rows for y in row], "the outputs"))
+        return rows, listed, labels_of(outputs)
+
+    def to_numpy(self, inputs: Iterable[A] | None = None, outputs: Iterable[B] | None = None) -> Any:
+        """The matrix in floats: a row for each input and a column for each output, by default all in order.
+
+        >>> Channel({"a": "1/4|x> + 3/4|y>", "b": "1|y>"}).to_numpy().tolist()
+        [[0.25, 0.75], [0.0, 1.0]]
+        """
+        rows, _, columns = self._grid(inputs, outputs)
+        return matrices.to_numpy(rows, columns)
+
+    def to_pandas(self, inputs: Iterable[A] | None = None, outputs: Iterable[B] | None = None) -> Any:
+        """The same matrix as a labelled DataFrame of exact probabilities.
+
+        >>> Channel({"a": "1/4|x> + 3/4|y>", "b": "1|y>"}).to_pandas().loc["a", "y"]
+        3/4
+        """
+        return matrices.to_pandas(*self._grid(inputs, outputs))
 
     def substituted(self, change: Change) -> Channel[A, B]:
         """The channel with each symbolic number in it changed. `subs` calls this."""

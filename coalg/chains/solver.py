@@ -1,0 +1,152 @@
+"""The one linear solver behind stationary laws, limits, hitting and rewards.
+
+It finds the least solution of
+
+    totals[i] x[i] = constants[i] + sum_j rows[i][j] x[j]
+
+one strongly connected class at a time, on just the unknowns that the wanted ones depend on. A value is a
+numerator and a denominator, which are reduced only when they have doubled in length.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from coalg.chains import graph
+from coalg.chains.arithmetic import INTEGERS, LONG, POLYNOMIALS, Arithmetic, Entry, Quotient, over_one_total
+from coalg.chains.elimination import CONSTANT, Elimination, checked_pivot
+from coalg.chains.moves import Moves, Row
+from coalg.exact import ring
+from coalg.exact.limits import check_digits, check_size
+from coalg.exact.polynomial import Ring, is_zero
+
+
+class System(NamedTuple):
+    """The equations above, with the values of some unknowns `known`."""
+
+    rows: Sequence[Row] | Mapping[int, Row]
+    totals: Sequence[Ring] | Mapping[int, Ring]
+    constants: Mapping[int, Ring]
+    known: Mapping[int, Ring]
+
+
+class Solution(NamedTuple):
+    """The wanted values, over one denominator."""
+
+    tops: list[Ring]
+    bottom: Ring
+    determinants: list[Ring]
+    """With a user's symbols, those of the classes. The solution holds where none of them is 0."""
+
+
+def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
+    """Solve a system that has the weights of `source`. A closed class must have no constant term."""
+    rows, totals, constants, known = system
+    plain = source.is_plain and ring.all_integers(constants.values())
+    gcd, divided, same = arithmetic = INTEGERS if plain else POLYNOMIALS
+    classes = graph.components(rows, wanted, known)
+    # A value is dropped after the last class that reads it, so a long chain holds few at a time.
+    last_reader = {j: members for members in classes for i in members for j in rows[i]}
+    last_reader.update(dict.fromkeys(wanted, []))
+    values: dict[int, Quotient] = {i: (x, 1) for i, x in known.items()}
+    determinants: list[Ring] = []
+    ceiling = LONG.bit_length() if plain else -1
+    for members in classes:
+        if len(members) > 1:
+            read = [i for i in members if last_reader[i] is not members]
+            found = _class_values(
+                system, members, read, values, arithmetic, determinants if source.is_generic else None
+            )
+            for i in members:
+                for j in rows[i]:
+                    if last_reader[j] is members:
+                        values.pop(j, None)
+        else:
+            (i,) = members
+            top, bottom, leaving = constants.get(i, 0), 1, totals[i]
+            for j, w in rows[i].items():
+                if j == i:
+                    leaving = leaving - w
+                    continue
+                a, b = values.pop(j) if last_reader[j] is members else values[j]
+                if same(b, bottom):
+                    top = top + w * a
+                elif same(bottom, 1):
+                    top, bottom = top * b + w * a, b
+                else:
+                    shared = gcd(bottom, b)
+                    b = divided(b, shared)
+                    top, bottom = top * b + w * a * divided(bottom, shared), bottom * b
+            if same(top, 0):
+                values[i] = 0, 1
+                continue
+            if not plain:
+                checked_pivot(leaving)
+                if source.is_generic:
+                    determinants.append(leaving)
+            bottom = bottom * leaving
+            if bottom.bit_length() <= ceiling:
+                values[i] = top, bottom
+                continue
+            found = {i: (top, bottom)}
+        values.update(found)
+        if found and (longest := max(bottom.bit_length() for _, bottom in found.values())) > ceiling:
+            values.update(found := _reduced(found, arithmetic))
+            if plain and (longest := max(bottom.bit_length() for _, bottom in found.values())) > ceiling // 2:
+                ceiling = 2 * longest
+                check_size("this answer", bits=longest)
+                check_digits("this linear system", sum(bottom.bit_length() for _, bottom in values.values()))
+    return Solution(*over_one_total([values[i] for i in wanted], arithmetic), determinants)
+
+
+def _reduced(values: dict[int, Quotient], arithmetic: Arithmetic) -> dict[int, Quotient]:
+    """Values without the factor that they all share. Equal denominators stay one object."""
+    gcd, divided, _ = arithmetic
+    bottoms = {id(bottom): bottom for _, bottom in values.values()}
+    common = gcd(*bottoms.values(), *(top for top, _ in values.values()))
+    bottoms = {key: divided(bottom, common) for key, bottom in bottoms.items()}
+    return {i: (divided(top, common), bottoms[id(bottom)]) for i, (top, bottom) in values.items()}
+
+
+def _class_values(
+    system: System,
+    members: list[int],
+    read: list[int],
+    values: dict[int, Quotient],
+    arithmetic: Arithmetic,
+    determinants: list[Ring] | None,
+) -> dict[int, Quotient]:
+    """The values in a class that are `read` from outside it, given those of the classes that it leads to."""
+    rows, totals, constants, _ = system
+    gcd, divided, same = arithmetic
+    equations: dict[int, dict[int, Entry]] = {i: dict(rows[i]) for i in members}
+    exits = [(row, j) for row in equations.values() for j in row if j not in equations]
+    scale: Entry = 1
+    for _, j in exits:
+        if not same(bottom := values[j][1], scale):
+            scale = bottom if same(scale, 1) else scale * divided(bottom, gcd(scale, bottom))
+    for i, row in equations.items():
+        row[i] = row.get(i, 0) - totals[i]
+        if i in constants:
+            row[CONSTANT] = constants[i] * scale
+    for row, j in exits:
+        top, bottom = values[j]
+        row[CONSTANT] = row.get(CONSTANT, 0) + row.pop(j) * (
+            top if bottom is scale else top * divided(scale, bottom)
+        )
+    if all(is_zero(row.get(CONSTANT, 0)) for row in equations.values()):
+        return dict.fromkeys(read, (0, 1))
+    if arithmetic is INTEGERS and len(members) > 8:
+        # One value may serve them all, as when every way out leads surely to the target.
+        sums = [
+            (row.get(CONSTANT, 0), row.get(CONSTANT, 0) - sum(row.values())) for row in equations.values()
+        ]
+        top, bottom = next(pair for pair in sums if pair[0])
+        if bottom and all(a * bottom == b * top for a, b in sums):
+            return dict.fromkeys(read, (top, bottom * scale))
+    elimination = Elimination(equations, arithmetic, generic=determinants is not None)
+    found = elimination.solve(read)
+    if determinants is not None:
+        determinants.append(elimination.determinant[0])
+    bottoms = {id(bottom): bottom for _, bottom in map(found.__getitem__, read)}
+    bottoms = {key: bottom * scale for key, bottom in bottoms.items()}
+    return {i: (found[i][0], bottoms[id(found[i][1])]) for i in read}
