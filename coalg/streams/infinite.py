@@ -287,8 +287,12 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
             more = "?"
         return " + ".join([*terms, more])
 
+    def to_text(self, writer: Text) -> str:
+        """Its first terms."""
+        return self._preview(writer, "...")
+
     def __repr__(self) -> str:
-        return self._preview(Text(), "...")
+        return self.to_text(Text())
 
     def to_latex(self, writer: Latex) -> str:
         return self._preview(writer, r"\cdots")

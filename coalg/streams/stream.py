@@ -327,6 +327,11 @@ class Stream(Colist[A]):
         return super().map(f)  # type: ignore[return-value]
 
 
+def shape_of(stream: Colist[Any]) -> Shape | None:
+    """The formulas that a stream's values are known to follow, if any."""
+    return stream._shape()
+
+
 def as_number(stream: Colist[Any], value: Any, name: str = "a stream's value") -> Number:
     """A value of a stream, exactly. A long float from its function is nearly always `int / int`, and is refused."""
     if type(value) is Rational:
