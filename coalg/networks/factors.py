@@ -1,31 +1,24 @@
 """Factors, and variable elimination on them.
 
 A factor is an array of ring elements, integers or polynomials, with one axis for each of its variables. It
-stands for a function up to a constant, so nothing is divided until the end. opt_einsum chooses the order.
+stands for a function up to a constant, so nothing is divided until the end.
 """
 
 from __future__ import annotations
 
 import math
-import random
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from coalg.exact.limits import check_size
-from coalg.exact.polynomial import Ring
+from coalg.exact.polynomial import Poly, Ring
 from coalg.exact.switch import definition
+from coalg.networks.order import Problem
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import NDArray
 
-Array: TypeAlias = "NDArray[np.object_]"
-
-_PRODUCTS_PER_ENTRY = 50
-"""How many multiplications one step may take, for each entry that the limits allow a table."""
-_WORTH_SEARCHING = 30_000
-"""The multiplications that take about as long as one more search for an order."""
+Array: TypeAlias = "NDArray[Any]"
 
 
 class Factor(NamedTuple):
@@ -35,6 +28,8 @@ class Factor(NamedTuple):
     array: Array
     bits: int
     """About the length of its longest entry."""
+    mask: Array | None = None
+    """Where it is not 0, if it is known to hold integers of which some are."""
 
     @staticmethod
     def of(sizes: Mapping[str, int], entries: Sequence[Ring], bits: int) -> Factor:
@@ -42,22 +37,33 @@ class Factor(NamedTuple):
         import numpy as np
 
         axes = {name: size for name, size in sizes.items() if size > 1}
-        return Factor(tuple(axes), np.fromiter(entries, object, len(entries)).reshape([*axes.values()]), bits)
+        array = np.fromiter(entries, object, len(entries)).reshape([*axes.values()])
+        has_zeros = Poly not in map(type, entries) and not all(entries)
+        return Factor(tuple(axes), array, bits, array.astype(bool) if has_zeros else None)
 
     def at(self, fixed: Mapping[str, int]) -> Factor:
         """The function of the other variables, when these have the values at these positions."""
         if fixed.keys().isdisjoint(self.names):
             return self
-        index = tuple([fixed.get(name, slice(None)) for name in self.names])
+        index: Any = (*[fixed.get(name, slice(None)) for name in self.names], ...)
         names = tuple([name for name in self.names if name not in fixed])
-        return Factor(names, self.array[(*index, ...)], self.bits)
+        return Factor(names, self.array[index], self.bits, None if self.mask is None else self.mask[index])
 
     def summed_to(self, kept: Collection[str]) -> Factor:
         """The sum over all its variables but these."""
         if not (axes := tuple([i for i, name in enumerate(self.names) if name not in kept])):
             return self
         names = tuple([name for name in self.names if name in kept])
-        return Factor(names, self.array.sum(axes, keepdims=True).squeeze(axes), self.bits)
+        return Factor(names, self.array.sum(axes, self.array.dtype, keepdims=True).squeeze(axes), self.bits)
+
+    def support(self) -> Factor:
+        """Where a factor of integers is not 0. Sums and products of these are "or" and "and"."""
+        return Factor(self.names, self.array.astype(bool) if self.mask is None else self.mask, 0)
+
+    def entries(self, names: Sequence[str]) -> list[Ring]:
+        """Its entries, with the last of these variables running fastest."""
+        flat = self.arranged([name for name in names if name in self.names]).tolist()
+        return [x if isinstance(x, Poly) else int(x) for x in flat]
 
     def arranged(self, *groups: Sequence[str]) -> Array:
         """Its entries, with one axis for each group of its variables."""
@@ -94,89 +100,37 @@ def matrix_products(left: Array, right: Array) -> Array:
 
 
 def _joined(first: Factor, second: Factor, kept: Collection[str]) -> Factor:
-    """The product of two factors, summed over all their variables but these."""
-    first, second = first.summed_to({*kept, *second.names}), second.summed_to({*kept, *first.names})
-    shared = [name for name in first.names if name in second.names]
-    both, summed = [name for name in shared if name in kept], [name for name in shared if name not in kept]
-    left, right = ([name for name in f.names if name not in shared] for f in (first, second))
+    """The product of two factors, summed over the shared variables that are not kept."""
+    mine, theirs = (dict(zip(f.names, f.array.shape, strict=True)) for f in (first, second))
+    both = [name for name in mine if name in theirs and name in kept]
+    summed = [name for name in mine if name not in kept]
+    left, right = [name for name in mine if name not in theirs], [name for name in theirs if name not in mine]
     array = matrix_products(first.arranged(both, left, summed), second.arranged(both, summed, right))
-    names, sizes = (*both, *left, *right), sizes_in([first, second])
+    names, sizes = (*both, *left, *right), mine | theirs
     return Factor(names, array.reshape([sizes[name] for name in names]), first.bits + second.bits)
-
-
-class _Step(NamedTuple):
-    """Join two factors, which are numbered in order of appearance, into a new one."""
-
-    first: int
-    second: int
-    kept: frozenset[str]
-    products: int
-    entries: int
-    bits: int
-
-
-def _steps(factors: Sequence[Factor], kept: Collection[str], path: Sequence[Sequence[int]]) -> list[_Step]:
-    sizes, scopes, bits = sizes_in(factors), [frozenset(f.names) for f in factors], [f.bits for f in factors]
-    uses = Counter([*kept, *(name for scope in scopes for name in scope)])
-    steps = []
-    for i, j in path:
-        for name in scopes[i] & scopes[j]:
-            uses[name] -= 1
-        union = scopes[i] | scopes[j]
-        scopes.append(frozenset([name for name in union if uses[name] > 1]))
-        bits.append(bits[i] + bits[j])
-        products, entries = (math.prod([sizes[name] for name in scope]) for scope in (union, scopes[-1]))
-        steps.append(_Step(i, j, scopes[-1], products, entries, bits[-1]))
-    return steps
-
-
-def _work(steps: Sequence[_Step]) -> int:
-    return sum([step.products * (1 + step.bits // 256) for step in steps])
-
-
-def _plan(factors: Sequence[Factor], kept: Collection[str]) -> list[_Step]:
-    """An order in which to join two or more factors. One that passes the limits is refused."""
-    from opt_einsum.paths import ssa_greedy_optimize
-
-    # Numbers for names, as the order of a set of strings changes from one process to the next.
-    sizes = sizes_in(factors)
-    number = {name: i for i, name in enumerate(sizes)}
-    problem: Any = (
-        [frozenset([number[name] for name in f.names]) for f in factors],
-        frozenset([number[name] for name in kept if name in number]),
-        dict(enumerate(sizes.values())),
-    )
-    best = _steps(factors, kept, ssa_greedy_optimize(*problem))
-    noise = random.Random(0)
-
-    def shaken(size: int, first: int, second: int, *_: object) -> float:
-        return math.log(size) - weight * math.log(first + second) + noise.gauss(0, 0.1)
-
-    for attempt in range(1, min(24, 1 + 4000 // len(factors))):
-        if _work(best) < _WORTH_SEARCHING * attempt * (1 + len(factors) // 30):
-            break
-        weight = noise.uniform(0.5, 1.2)
-        best = min(best, _steps(factors, kept, ssa_greedy_optimize(*problem, cost_fn=shaken)), key=_work)
-    for step in best:
-        if step.products > 1000 or step.bits > 1000:
-            what = f"this query, which links {len(step.kept)} variables in one factor,"
-            check_size(what, step.entries, step.bits)
-            check_size(what, step.products // _PRODUCTS_PER_ENTRY)
-    return best
 
 
 def eliminations(factors: Sequence[Factor], kept: Collection[str]) -> Iterator[tuple[list[Factor], Factor]]:
     """Each step of variable elimination: the factors that it joins, and what it makes of them."""
-    live = dict(enumerate(factors or [Factor.of({}, [1], 1)]))
-    for place, step in enumerate(_plan(factors, kept) if len(factors) > 1 else [], len(live)):
+    factors = factors or [Factor.of({}, [1], 1)]
+    uses = Counter([*kept, *(name for factor in factors for name in factor.names)])
+    shared = {name for name, count in uses.items() if count > 1}
+    live = {}
+    for place, factor in enumerate(factors):
+        live[place] = factor.summed_to(shared)
+        if live[place] is not factor:
+            yield [factor], live[place]
+    problem = Problem([f.names for f in live.values()], [f.bits for f in factors], sizes_in(factors), kept)
+    for place, step in enumerate(problem.plan() if len(live) > 1 else [], len(live)):
         first, second = live.pop(step.first), live.pop(step.second)
         live[place] = _joined(first, second, step.kept)
         yield [first, second], live[place]
     (last,) = live.values()
-    yield [last], last.summed_to(kept)
+    yield [last], last
 
 
-def eliminated(factors: Sequence[Factor], kept: Collection[str] = ()) -> Factor:
+@definition
+def eliminated(factors: Sequence[Factor], kept: Collection[str]) -> Factor:
     """The product of some factors, summed over all their variables but these."""
     for _, result in eliminations(factors, kept):  # noqa: B007
         pass

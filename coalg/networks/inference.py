@@ -10,6 +10,7 @@ from coalg.exact.polynomial import Ring, is_zero
 from coalg.kets import tables
 from coalg.kets.dist import Dist, from_table
 from coalg.kets.outcomes import tally
+from coalg.networks import kernels as kernels  # it attaches itself
 from coalg.networks.evidence import Evidence, combinations
 from coalg.networks.factors import Factor, eliminated, linked
 from coalg.networks.variables import Variable
@@ -49,9 +50,13 @@ class Posterior:
     def check_possible(self) -> None:
         """Refuse evidence of probability 0."""
         variables = self.ancestors(self.observed)
-        if self.is_plain(variables) and self._has_witness(variables):
+        if not self.is_plain(variables):
+            factors = self.factors(variables)
+        elif self._has_witness(variables):
             return
-        if not eliminated(self.factors(variables)).array.item():
+        else:
+            factors = [factor.support() for factor in self.factors(variables)]
+        if not eliminated(factors, ()).array.item():
             raise self.impossible()
 
     def _has_witness(self, variables: Sequence[Variable]) -> bool:
@@ -80,8 +85,7 @@ class Posterior:
             if name in self.fixed:
                 size = len(self.variables[name].states)
                 factors.append(Factor.of({name: size}, [int(i == self.fixed[name]) for i in range(size)], 1))
-        result = eliminated(factors, names)
-        return result.arranged([name for name in names if name in result.names]).tolist(), variables
+        return eliminated(factors, names).entries(names), variables
 
     def joint(self, names: Sequence[str]) -> Dist[tuple[Any, ...]]:
         """The law of the tuple of some variables, of which one may be named twice."""
