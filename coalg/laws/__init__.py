@@ -7,12 +7,13 @@
 'proved'
 """
 
-from coalg.laws.claims import AtMost, Claim, Equal, LessThan
+from coalg.laws.claims import AtMost, Claim, Equal, LessThan, assume
 from coalg.laws.domains import (
     Domain,
     between,
     channels,
     dists,
+    lists,
     multisets,
     one_of,
     ordered_restaurants,
@@ -26,6 +27,7 @@ from coalg.laws.domains import (
     streams,
     tuples,
 )
+from coalg.laws.reports import report
 from coalg.laws.statement import Law, cite, erratum, law
 from coalg.laws.verdict import Verdict
 
@@ -37,12 +39,14 @@ __all__ = [
     "Law",
     "LessThan",
     "Verdict",
+    "assume",
     "between",
     "channels",
     "cite",
     "dists",
     "erratum",
     "law",
+    "lists",
     "multisets",
     "one_of",
     "ordered_restaurants",
@@ -51,6 +55,7 @@ __all__ = [
     "predicates",
     "probabilities",
     "rationals",
+    "report",
     "restaurants",
     "sizes",
     "streams",

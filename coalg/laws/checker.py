@@ -1,179 +1,212 @@
-"""From a law to a verdict: test it, then run it on generic elements of every case of its domain."""
+"""From a law to a verdict: test it, then run it on unknowns in every case of its domain."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from coalg.exact.errors import CoalgError
-from coalg.exact.obligations import Run
-from coalg.exact.polynomial import Ring
-from coalg.exact.symbolic import Symbolic, split
+from coalg.exact.polynomial import POSITIVE, ZERO
+from coalg.exact.switch import without_shortcuts
 from coalg.laws import hunting
-from coalg.laws.claims import TESTED_DEPTH, Claim, Equal
-from coalg.laws.induction import for_all_depths
-from coalg.laws.origins import EmptyDomainError, Generic, Point, scripts
-from coalg.laws.sides import is_rounded, specialises, stream_pairs
-from coalg.laws.testing import Tester, Trial
+from coalg.laws.agreement import disagrees
+from coalg.laws.body import Quantified
+from coalg.laws.claims import Claim
+from coalg.laws.domains import Domain
+from coalg.laws.generic import Generic
+from coalg.laws.origins import EmptyDomainError, Path
+from coalg.laws.points import Point
+from coalg.laws.proof import CaseRecord, Proof
+from coalg.laws.showing import Showing
+from coalg.laws.testing import TESTED_DEPTH, Tester, Trial
 from coalg.laws.verdict import Scope, Verdict
+from coalg.prover.core.case import Case
+from coalg.prover.core.run import NotShownError, users_line
+from coalg.prover.core.solver import Solver
+from coalg.prover.core.unknowns import Doubt
+from coalg.prover.kit import new_run
+from coalg.streams.comparison import Difference, place_text
 
-if TYPE_CHECKING:
-    from coalg.laws.statement import Law
-
-_SYMBOLIC_DEPTH = 3
-"""How far streams are expanded in unknowns, when an induction covers the rest."""
-
-
-@dataclass
-class _Findings:
-    """What stands between one case and its proof."""
-
-    reasons: list[str] = field(default_factory=list)
-    suspects: list[Ring] = field(default_factory=list)
-    depths: list[int] = field(default_factory=list)
-    inducted: bool = False
+_FAILED_CASES = 30
+"""Once there can be no proof, this many cases are searched for a counterexample."""
+_HUNTS = 60
+_NOT_SHOWN = {
+    ZERO: (
+        "the two sides have different normal forms, and no induction joined them",
+        "state one step of an induction, or bound the sizes",
+    ),
+    POSITIVE: (
+        "the sign of the difference of the sides was not settled",
+        "split the law, or bound its sizes",
+    ),
+}
 
 
 class _Prover:
-    def __init__(self, law: Law, tester: Tester, budget: float, cases: int) -> None:
-        self.law, self.tester, self.budget, self.cases = law, tester, budget, cases
-        self.reasons: list[str] = []
-        self.bounded = self.unbounded = False
-        # Once there can be no proof, the search for a counterexample has these allowances.
-        self.hunts, self.deep_hunts = 400, 3
-        lengths = (len(s.values) for t in tester.passed for sides in t.sides for s, _ in stream_pairs(*sides))
-        self.depth = max([_SYMBOLIC_DEPTH, *(n + 1 for n in lengths if n < TESTED_DEPTH)])
-        """Far enough to see the end of the streams that end."""
+    def __init__(self, law: Quantified, tester: Tester, budget: float) -> None:
+        self.law, self.tester, self.run = law, tester, new_run(budget)
+        self.doubts: list[Doubt] = []
+        self.cases: list[CaseRecord] = []
+        self.domains: dict[str, Domain[Any]] = {}
+        self.fixed: dict[str, str] = {}
+        self.bounded = self.unbounded = self.fixed_length = False
+        self._claiming: list[Case] = []
+        self._names: dict[str, Path] = {}
+        self._lead_in = max((trial.longest + 1 for trial in tester.passed if trial.longest), default=0)
+        self._hunts, self._cross_checks, self._solver = _HUNTS, 40, Solver()
 
-    def prove(self) -> None:
-        for done, _ in enumerate(scripts(self._case), 1):
-            if self.tester.failure or self.budget < 0 or (self.reasons and self.deep_hunts < 0):
+    def prove(self, most: int) -> None:
+        run, recorded = self.run, 0
+        cases = run.explore(self._case)
+        for done in range(1, most + 2):
+            with without_shortcuts():
+                found = next(cases, None)
+            if found is None:
                 return
-            if done > self.cases:
-                self.reasons.insert(0, f"the proof has more than {self.cases} cases")
+            if run.doubts:
+                self.doubts.append(run.doubts[0])
+                self._hunt(run.leads)
+            elif found.claims:
+                self._claiming += [run.case] * (len(self._claiming) < 5)
+                self.cases.append(found._replace(conditions=list(run.case.path), steps=run.steps[recorded:]))
+            recorded, run.leads = len(run.steps), []
+            if self.tester.failure or run.budget < 0 or len(self.doubts) >= _FAILED_CASES:
+                return
+            if done > most:
+                self.doubts.append(Doubt(f"the proof has more than {most} cases", "raise check(cases=)"))
+
+    def _case(self) -> CaseRecord:
+        run, origin = self.run, Generic(self.run, self._names)
+        arguments: dict[str, Any] = {}
+        claims: list[Claim] = []
+        readings: dict[int, tuple[Claim, Showing, Doubt]] = {}
+
+        def read(claim: Claim) -> Difference | None:
+            showing = Showing(claim, self.law.is_typed, self._lead_in)
+            readings[id(claim)] = (
+                claim,
+                showing,
+                Doubt(*_NOT_SHOWN[claim.signs & POSITIVE or ZERO], users_line()),
+            )
+            run.record("Claim {}.", len(readings))
+            found = showing.difference(claim.left, claim.right)
+            if showing.unsure:
+                run.doubt(showing.unsure)
+            return found
+
+        try:
+            arguments = self._arguments(origin)
+            if self.law.run(arguments, read, claims):
+                run.doubts.append(readings[id(claims[-1])][2])
+            elif claims and not run.doubts:
+                self._cross_check(origin, claims)
+        except EmptyDomainError:
+            pass
+        except (Exception, SystemExit) as error:
+            known = isinstance(error, NotShownError)
+            run.doubt("a step of the proof failed its check" if known else f"on symbols it raised {error!r}")
+        at_all_depths = any(readings[id(claim)][1].at_all_depths for claim in claims if id(claim) in readings)
+        self.unbounded |= at_all_depths
+        self.bounded |= any(
+            claim.depth or (claim.on and all(type(x) is int for x in claim.on)) for claim in claims
+        )
+        if claims and origin.has_streams and not self._has_known_size():
+            self.bounded |= not (at_all_depths or origin.reads_anywhere)
+        return CaseRecord(arguments, len(claims), [], [])
+
+    def _has_known_size(self) -> bool:
+        """Whether this case has fixed a size that the domain leaves open."""
+        return any(v.whole for v in self.run.case.values)
+
+    def _arguments(self, origin: Generic) -> dict[str, Any]:
+        domains: dict[str, Domain[Any]] = {}
+        arguments = self.law.arguments(origin, domains)
+        if not self._has_known_size():
+            self.bounded |= origin.bounded
+            self.unbounded |= origin.unbounded
+            self.fixed_length |= origin.fixed_length
+            self.fixed = self.fixed or origin.fixed
+            self.domains = self.domains or ({} if origin.bounded else domains)
+        return arguments
+
+    def _cross_check(self, origin: Generic, claims: list[Claim]) -> None:
+        trials = [
+            trial for trial in self.tester.passed if origin.choices.items() <= trial.point.values.items()
+        ]
+        checked = 0
+        for trial in (trials[-1:] + trials[:-1][::-1][:7] + trials[:2]) if self._cross_checks > 0 else ():
+            if found := disagrees(self.run, claims, trial):
+                advice = "do not look at the types of numbers, and write exact(k) / n for k / n"
+                self.run.doubts.append(Doubt("it computes something else on symbols than on numbers", advice))
+            self._cross_checks -= found is not None
+            if found or (checked := checked + (found is not None)) == 2:
                 return
 
-    def _case(self, script: tuple[int, ...]) -> list[int]:
-        found, sides = _Findings(), []
-        with Run(self.budget) as run:
-            case = Generic(run, script)
-            try:
-                for claim in self.law.claims(self.law.arguments(case)):
-                    sides.append(claim.sides(self.depth))
-                    found.reasons += filter(None, [self._claim(claim, *sides[-1], case, found)])
-            except EmptyDomainError:
-                pass
-            except Exception as error:
-                found.reasons.append(f"on symbols it raised {error!r}")
-        self.budget = run.budget
-        self.bounded |= case.bounded or (bool(case.streams) and not found.inducted)
-        self.unbounded |= case.unbounded or found.inducted
-        if case.variables or run.budget < 0:
-            found.reasons[:0] = [doubt.reason for doubt in run.doubts]
-            found.suspects += [doubt.subject for doubt in run.doubts]
-        if not found.reasons and not self._agrees(case, sides):
-            found.reasons.append("it computes something else on symbols than on numbers")
-        if found.reasons:
-            self.reasons += found.reasons[:1]
-            self._hunt(case, found)
-        return case.options
+    def _hunt(self, leads: list[list[Case]]) -> None:
+        for cases in leads[:4]:
+            for wanted, depth in hunting.candidates(cases, self._solver):
+                point = Point(f"{self.tester.seed} hunt {self._hunts}", wanted=wanted)
+                spent = self.tester.hunt(point, max(TESTED_DEPTH, depth + 4))
+                self._hunts -= 20 if spent is None else 1 + spent // 150_000
+                if self.tester.failure or self._hunts < 0:
+                    return
 
-    def _claim(self, claim: Claim, left: Any, right: Any, case: Generic, found: _Findings) -> str:
-        """Why this claim is not shown in this case, or "" if it is."""
-        if is_rounded([left, right]):
-            return "a side is a float or an mpmath number, which is compared only to within its rounding"
-        if not isinstance(claim, Equal):
-            if isinstance(left, Symbolic) or isinstance(right, Symbolic):
-                found.suspects += split(right - left)
-            return "inequalities are only ever tested"
-        known = len(case.run.doubts)
-        if claim.difference(left, right):
-            del case.run.doubts[known:]  # these only say that the sides differ
-            return "the sides differ on symbols, though on no input that was tried"
-        self.bounded |= claim.on is not None and all(type(x) is int for x in claim.on)
-        for mine, theirs in stream_pairs(left, right):
-            if claim.depth is not None:
-                self.bounded = True
-            elif len(mine.values) == self.depth:
-                found.inducted = True
-                reason, deeper = for_all_depths(mine.stream, theirs.stream, case)
-                if reason:
-                    found.depths += [*deeper[:5], 8 * TESTED_DEPTH]
-                    return f"{reason} (streams were compared to depth {TESTED_DEPTH})"
-            elif next(stream_pairs(mine.values, theirs.values), None):
-                return "streams of streams are only tested"
-        return ""
-
-    def _agrees(self, case: Generic, sides: list[tuple[Any, Any]]) -> bool:
-        """Whether the symbolic sides give the numeric ones, at each tested input of this case."""
-        for trial in self.tester.passed:
-            point = trial.point
-            if case.choices.items() <= point.choices.items():
-                values = {v: split(point.values[p]) for p, v in case.variables.items() if p in point.values}
-                # The right sides equal the left ones, on numbers and on symbols.
-                lefts = ([left for left, _ in pairs] for pairs in (sides, trial.sides))
-                try:
-                    if not specialises(next(lefts), next(lefts), values):
-                        return False
-                except CoalgError:
-                    return False
-        return True
-
-    def _hunt(self, case: Generic, found: _Findings) -> None:
-        suspects = list(dict.fromkeys(filter(None, found.suspects)))
-        for point in islice(hunting.candidates(case, suspects, self.tester.seed), 100):
-            # Every case gets its first candidate; the rest share one allowance.
-            if self.tester.test(point, hunted=True) or self.hunts <= 0:
-                break
-            self.hunts -= 1
-        self.deep_hunts -= bool(found.depths)
-        for depth in found.depths:
-            self.tester.test(Point(self.tester.seed, dict(case.choices), script=()), depth, hunted=True)
+    def witness(self) -> None:
+        """Look for an input that meets the hypotheses, where no test did."""
+        for case in self._claiming:
+            if not self.tester.passed:
+                self._hunt([[case]])
 
     def scope(self) -> Scope:
-        return "listed sizes" if self.bounded else "all sizes" if self.unbounded else "as stated"
+        if self.bounded or (self.unbounded and self.fixed_length):
+            return "listed sizes"
+        return "all sizes" if self.unbounded else "as stated"
 
 
-def _failed(law: Law, trial: Trial, common: dict[str, Any]) -> Verdict:
+def _failed(trial: Trial, common: dict[str, Any]) -> Verdict:
     if trial.broken is None:
         reason = f"{type(trial.error).__name__}: {trial.error}"
-        return Verdict(law.name, "error", reason=reason, counterexample=trial.arguments, **common)
-    claim, (where, left, right) = trial.broken
-    relation = "!=" if isinstance(claim, Equal) else ">=" if getattr(claim, "_strict", False) else ">"
-    number = f"claim {len(trial.sides)}, " if len(trial.sides) > 1 else ""
+        return Verdict(status="error", reason=reason, counterexample=trial.arguments, **common)
+    claim, (path, left, right) = trial.claims[-1], trial.broken
+    relation, where = {ZERO: "!=", POSITIVE: ">="}.get(claim.signs, ">"), place_text(path)
+    number = f"claim {len(trial.claims)}, " if len(trial.claims) > 1 else ""
     reason = f"{number}{f'at {where}, ' if where else ''}{left!r} {relation} {right!r}"
-    return Verdict(
-        law.name,
-        "refuted",
-        reason=reason,
-        counterexample=trial.arguments,
-        left=claim.left,
-        right=claim.right,
-        where=where,
-        **common,
-    )
+    sides = {"left": claim.left, "right": claim.right, "where": where}
+    return Verdict(status="refuted", reason=reason, counterexample=trial.arguments, **sides, **common)
 
 
-def check(law: Law, seed: int, examples: int, budget: int, cases: int) -> Verdict:
+def _no_claim(tester: Tester) -> str:
+    if tester.refusal:
+        return f"every input was too large to try: {tester.refusal}".removesuffix(": ")
+    if tester.has_inputs:
+        return "the law made no claim on any input"
+    return "no example could be made: its domain is empty"
+
+
+def check(law: Quantified, heading: Proof, seed: int, examples: int, budget: int, cases: int) -> Verdict:
+    """The verdict on a law. `heading` has what the law says of itself."""
     tester = Tester(law, seed)
     tester.search(examples)
-    prover = _Prover(law, tester, budget, cases)
+    prover = _Prover(law, tester, budget)
     if tester.failure is None:
-        prover.prove()
+        prover.prove(cases)
+    if prover.doubts and tester.failure is None:
+        tester.search_further(examples)
+    prover.witness()
+    described = law.domains() | {name: domain.description for name, domain in prover.domains.items()}
     common: dict[str, Any] = {
+        "name": law.name,
         "examples": len(tester.passed) + bool(tester.failure),
-        "erratum": law.is_erratum,
+        "erratum": heading.is_erratum,
+        "proof": heading._replace(domains=described),
     }
     if tester.failure:
-        return _failed(law, tester.failure, common)
-    if not any(trial.sides for trial in tester.passed):
-        reason = (
-            "the law made no claim on any input"
-            if tester.passed
-            else "no example could be made: its domain is empty"
-        )
-        return Verdict(law.name, "error", reason=reason, **common)
-    if prover.reasons:
-        return Verdict(law.name, "tested", reason=prover.reasons[0], **common)
-    return Verdict(law.name, "proved", prover.scope(), **common)
+        return _failed(tester.failure, common)
+    if not tester.passed and (prover.doubts or not prover.cases):
+        return Verdict(status="error", reason=_no_claim(tester), **common)
+    if prover.doubts:
+        reason, advice, line = prover.doubts[0]
+        return Verdict(status="tested", reason=reason, advice=advice, line=line, **common)
+    common["proof"] = common["proof"]._replace(cases=prover.cases)
+    fixed = tuple(f"{name} has {words}" for name, words in prover.fixed.items())
+    return Verdict(
+        status="proved", scope=prover.scope(), fixed=fixed if prover.scope() == "all sizes" else (), **common
+    )

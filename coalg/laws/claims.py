@@ -1,45 +1,104 @@
-"""Claims: both sides as data, and the search for the first place where they disagree."""
+"""Claims and hypotheses: what the body of a law states."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import chain
+from typing import Any, ClassVar
 
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
-from coalg.exact.expressions import is_sympy
-from coalg.exact.inputs import comparable, sequence, whole
-from coalg.exact.reals import contexts
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.exact.floats import rounded_from
+from coalg.exact.inputs import function, sequence, whole
+from coalg.exact.plain_numbers import is_bool
+from coalg.exact.polynomial import POSITIVE, ZERO
 from coalg.kets.ket import Ket
-from coalg.kets.order import ordered
-from coalg.kets.text import Text
-from coalg.laws.sides import Prefix, is_number, is_rounded, observed, stream_pairs
+from coalg.laws.relation import Relation
+from coalg.prover.core.run import current_run
+from coalg.streams.comparison import Difference
 
-TESTED_DEPTH = 24
-"""How far tests compare streams when a claim is about all depths."""
+Reader = Callable[["Claim"], Difference | None]
+_reader: ContextVar[Reader | None] = ContextVar("who reads claims", default=None)
 
 
-class Difference(NamedTuple):
-    where: str
-    left: Any
-    right: Any
+@contextmanager
+def read_by(reader: Reader | None) -> Iterator[None]:
+    """Inside this block each claim is read as it is made, before a loop or a list can move on."""
+    token = _reader.set(reader)
+    try:
+        yield
+    finally:
+        _reader.reset(token)
+
+
+def _is_outermost() -> bool:
+    """Whether the code under way is the law's own, and not a term of a sum over an unknown index."""
+    run = current_run()
+    return run is None or run.outer is None
+
+
+def _as_it_is_now(x: Any) -> Any:
+    """A side, with a copy of each container in it that could change."""
+    if isinstance(x, Iterator | MappingView | range):
+        x = list(sequence(chain([None], x), "a side")[1:])  # the filler lets an iterator be empty
+    if getattr(x, "ndim", 0) and hasattr(x, "tolist") and not hasattr(x, "items"):
+        x = x.tolist()
+    if isinstance(x, list) or type(x) is tuple:
+        return (list if isinstance(x, list) else tuple)([_as_it_is_now(y) for y in x])
+    if isinstance(x, dict) and not isinstance(x, Ket):
+        return {key: _as_it_is_now(y) for key, y in x.items()}
+    return set(x) if isinstance(x, set) else x
 
 
 class Claim:
-    """A relation between two sides.
+    """A relation between two sides, entry by entry.
 
-    Streams are compared to `depth`, or at all depths if it is None. Channels and predicates with no
-    finite domain are compared `on` the inputs given.
+    Streams are compared to `depth`, or at all depths if it is None. For those, an `invariant` gives further
+    claims about position i that help an induction along, and `steps` says how many earlier positions the
+    induction assumes. Channels and predicates with no finite domain are compared `on` the inputs given.
     """
 
+    signs: ClassVar[int]
+    """The signs that right - left may have."""
+
     def __init__(
-        self, left: Any, right: Any, *, depth: int | None = None, on: Iterable[Any] | None = None
+        self,
+        left: Any,
+        right: Any,
+        *,
+        depth: int | None = None,
+        on: Iterable[Any] | None = None,
+        invariant: Callable[[int], Claim | Iterable[Claim]] | None = None,
+        steps: int = 1,
     ) -> None:
-        self.left, self.right = left, right
+        self.left, self.right = _as_it_is_now(left), _as_it_is_now(right)
         self.depth = None if depth is None else whole(depth, "the depth", 1)
         self.on = None if on is None else sequence(on, "the inputs to compare on", ordered=False)
-
+        self.invariant = None if invariant is None else function(invariant, "the invariant")
+        self.steps = whole(steps, "steps", 1)
         if self.on == ():
             raise InvalidValueError("a claim compared on no inputs claims nothing")
+        self._reading: tuple[Reader, Difference | Exception | None] | None = None
+        if (reader := _reader.get()) and _is_outermost():
+            self._read(reader)
+
+    def _read(self, reader: Reader) -> None:
+        with read_by(None):
+            try:
+                self._reading = reader, reader(self)
+            except Exception as error:  # it counts only if the law goes on to state this claim
+                self._reading = reader, error
+
+    def difference(self, reader: Reader) -> Difference | None:
+        """The first place where the sides break the relation, as that reader found when the claim was made."""
+        if self._reading is None or self._reading[0] != reader:
+            self._read(reader)
+        assert self._reading is not None
+        if isinstance(found := self._reading[1], Exception):
+            raise found
+        return found
 
     def __bool__(self) -> bool:
         raise InvalidTypeError(
@@ -50,130 +109,86 @@ class Claim:
         return f"{type(self).__name__}({self.left!r}, {self.right!r})"
 
     def holds(self) -> bool:
-        """Whether it holds for these very values. Streams need a depth."""
-        left, right = self.sides(TESTED_DEPTH)
-        if self.depth is None and next(stream_pairs(left, right), None):
-            raise UndecidedError("streams cannot be compared whole; give a depth, or state a law")
-        return self.difference(left, right) is None
+        """Whether it holds for these very values. Streams need a depth.
 
-    def sides(self, depth: int) -> tuple[Any, Any]:
-        """Both sides as finite data, with streams read to the claim's own depth or else to this one."""
-        reach = self.depth or depth
-        return observed(self.left, self.right, reach, self.on), observed(
-            self.right, self.left, reach, self.on
-        )
-
-    def _relates(self, left: Any, right: Any) -> bool:
-        raise NotImplementedError
-
-    def difference(self, left: Any, right: Any, where: str = "") -> Difference | None:
-        """The first place where two observed sides break the relation."""
-        parts: Iterable[tuple[Any, Any, Any]]
-        if isinstance(left, Prefix) and isinstance(right, Prefix):
-            return self.difference(left.values, right.values, where)
-        if isinstance(left, list) and isinstance(right, list):
-            parts = [(i, a, b) for i, (a, b) in enumerate(zip(left, right, strict=False))]
-            if len(left) != len(right):
-                shorter = self.difference(left[: len(right)], right[: len(left)], where)
-                return shorter or Difference(f"{where} length".strip(), len(left), len(right))
-        elif isinstance(left, dict) and isinstance(right, dict):
-            if left.keys() != right.keys():
-                return Difference(f"{where} keys".strip(), ordered(left), ordered(right))
-            parts = [(key, left[key], right[key]) for key in ordered(left)]
-        elif left is None or right is None:
-            return None if left is right else Difference(where, left, right)
-        elif isinstance(left, Ket) or isinstance(right, Ket):
-            return self._ket_difference(left, right, where)
-        elif isinstance(left, list | dict | Prefix) or isinstance(right, list | dict | Prefix):
-            raise _incomparable(left, right)
-        else:
-            left, right = comparable(left, right)
-            return None if self._relates(left, right) else Difference(where, left, right)
-        for key, a, b in parts:
-            if found := self.difference(a, b, where):
-                return found._replace(where=f"{where}[{Text().outcome(key)}]{found.where[len(where) :]}")
-        return None
-
-    def _ket_difference(self, left: Any, right: Any, where: str) -> Difference | None:
-        kind: Any = type(left if isinstance(left, Ket) else right)
-        left, right = (kind(x) if isinstance(x, str | dict) else x for x in (left, right))
-        if type(left) is not type(right):
-            raise _incomparable(left, right)
-        if isinstance(self, Equal) and left == right:
-            return None
-        for x in ordered({*left, *right}):
-            if not self._relates(left[x], right[x]):
-                return Difference(f"{where}|{Text().outcome(x)}>", left[x], right[x])
-        return None
-
-
-def _incomparable(left: Any, right: Any) -> InvalidTypeError:
-    names = [type(x.stream if isinstance(x, Prefix) else x).__name__ for x in (left, right)]
-    return InvalidTypeError(
-        f"a claim cannot compare the {names[0]} {brief(left)} with the {names[1]} {brief(right)}"
-    )
-
-
-def _rounded_sign(left: Any, right: Any) -> int:
-    """The sign of left - right, or 0 if rounding could explain the difference."""
-    work, _ = contexts(max(getattr(getattr(x, "context", None), "dps", 15) for x in (left, right)))
-    digits = min(getattr(getattr(x, "context", None), "dps", 15) for x in (left, right) if is_rounded(x))
-    a, b = (work.convert(x.evalf(work.dps) if is_sympy(x) else x) for x in (left, right))
-    slack = work.mpf(10) ** (3 - digits) * (min(abs(a), abs(b)) or 1)
-    return 0 if a == b or abs(a - b) <= slack < work.inf else 1 if a > b else -1
-
-
-def _sympy_sign(left: Any, right: Any) -> int:
-    """The sign of left - right, for exact expressions."""
-    import sympy
-
-    gap = sympy.sympify(left) - sympy.sympify(right)
-    if sympy.sympify(left) == sympy.sympify(right) or sympy.simplify(gap) == 0:
-        return 0
-    if gap.is_extended_positive or gap.is_extended_negative:
-        return 1 if gap.is_extended_positive else -1
-    raise UndecidedError(f"SymPy cannot compare {brief(left)} with {brief(right)}")
+        >>> Equal(0.5, "1/2").holds(), LessThan(1, 1).holds()
+        (True, False)
+        """
+        relation = Relation(self.signs, self.depth, self.on, lambda x: rounded_from(x) is not None)
+        found = relation.difference(self.left, self.right)
+        if relation.unsure and (run := current_run()):
+            run.doubt(relation.unsure)
+        return found is None
 
 
 class Equal(Claim):
-    """The two sides are equal: numbers, kets, channels, models, streams, or tuples and mappings of them."""
+    """The two sides are equal: numbers, kets, channels, models, streams, or tuples and mappings of them.
 
-    def _relates(self, left: Any, right: Any) -> bool:
-        if is_number(left) and is_number(right):
-            if is_rounded([left, right]):
-                return _rounded_sign(left, right) == 0
-            if is_sympy(left) or is_sympy(right):
-                return _sympy_sign(left, right) == 0
-        return bool(left == right)
+    >>> Equal([1, 2], (1, "4/2")).holds()
+    True
+    """
+
+    signs = ZERO
 
 
 class AtMost(Claim):
-    """left <= right, entry by entry. An inequality is only ever tested."""
+    """left <= right, entry by entry.
 
-    _strict = False
+    >>> AtMost([1, 2], [1, 3]).holds()
+    True
+    """
 
-    def _relates(self, left: Any, right: Any) -> bool:
-        if not (is_number(left) and is_number(right)):
-            raise InvalidTypeError(f"an inequality needs numbers, not {brief(left)} and {brief(right)}")
-        if is_rounded([left, right]):
-            return _rounded_sign(left, right) <= 0
-        if is_sympy(left) or is_sympy(right):
-            left, right = _sympy_sign(left, right), 0
-        return bool(left < right if self._strict else left <= right)
+    signs = ZERO | POSITIVE
 
 
 class LessThan(AtMost):
-    """left < right, entry by entry. An inequality is only ever tested."""
+    """left < right, entry by entry.
 
-    _strict = True
+    >>> LessThan([1, 2], [1, 3]).holds()
+    False
+    """
+
+    signs = POSITIVE
 
 
-def claims_of(result: Any) -> list[Claim]:
-    """What a law's body returned or yielded, as a list of claims."""
-    claims = list(result) if isinstance(result, list | tuple | Iterator) else [result]
-    for claim in claims:
+class Excluded(BaseException):
+    """The input fails a hypothesis. Like an exit, it passes through the body's own `except Exception`."""
+
+
+def assume(condition: object) -> None:
+    """State a hypothesis: from here on, the law is only about the inputs for which it holds.
+
+    >>> from coalg.laws import law, probabilities
+    >>> @law(r=probabilities())
+    ... def small(r):
+    ...     assume(2 * r < 1)
+    ...     return LessThan(r, 1 - r)
+    >>> small.check().status
+    'proved'
+    """
+    if isinstance(condition, Claim):
+        condition = condition.holds()
+    if callable(condition) or isinstance(condition, Iterator | str):
+        raise InvalidTypeError(f"assume takes a truth value, not {brief(condition)}")
+    if isinstance(condition, list | tuple | Mapping) and condition and all(map(is_bool, condition)):
+        raise InvalidTypeError("assume takes one truth value; for several, use all(...)")
+    if condition:
+        return
+    if _reader.get() is None or not _is_outermost():
+        hypothesis = sys.modules.get("hypothesis")
+        if hypothesis and hypothesis.currently_in_test_context():
+            hypothesis.reject()
+        raise InvalidValueError("this input fails a hypothesis; assume belongs in the body of a law itself")
+    raise Excluded
+
+
+def claims_in(result: Any) -> Iterator[Claim]:
+    """What a law's body returned or yielded. A body that returns nothing makes no claim on that input."""
+    for claim in (
+        result if isinstance(result, list | tuple | Iterator) else [] if result is None else [result]
+    ):
         if not isinstance(claim, Claim):
             raise InvalidTypeError(
                 f"a law must return claims, such as Equal(left, right), not {brief(claim)}"
             )
-    return claims
+        yield claim

@@ -8,21 +8,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from coalg.exact import ring
+from coalg import CRP, OrderedCRP
 from coalg.exact.errors import InvalidTypeError, brief
-from coalg.exact.inputs import count, exact, require_positive, sequence, whole
+from coalg.exact.inputs import Size, function, sequence, size
 from coalg.exact.limits import check_size
+from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import ONE, ZERO
-from coalg.exact.symbolic import Number, Symbolic, ratio
+from coalg.exact.symbolic import Number, Symbolic, exact
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
-from coalg.kets.ket import labels_of
-from coalg.kets.multiset import Multiset
+from coalg.kets.multiset import Multiset, NumberedMultiset
 from coalg.kets.order import ordered
+from coalg.kets.outcomes import labels_of
 from coalg.kets.predicate import Predicate
+from coalg.kets.sets import up_to
 from coalg.laws.origins import EmptyDomainError, Supply
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
+from coalg.prover.lists import total
 from coalg.streams.stream import Stream
 
 if TYPE_CHECKING:
@@ -32,23 +33,35 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 
-class Domain(Generic[T]):
-    """A set of exact values. Make one with the functions of this module."""
 
-    def __init__(self, description: str, build: Callable[[Supply], T]) -> None:
-        self.description, self.build = description, build
+class Domain(Generic[T]):
+    """A set of exact values. Make one with the functions of this module.
+
+    >>> probabilities().map(lambda r: 1 - r)
+    <a function of (0, 1)>
+    """
+
+    def __init__(self, words: Callable[[], str], build: Callable[[Supply], T]) -> None:
+        self._words, self.build = words, build
+
+    @property
+    def description(self) -> str:
+        """The set in words."""
+        return self._words()
 
     def map(self, f: Callable[[T], U]) -> Domain[U]:
         """The image under a function, such as `streams(probabilities()).map(stick_break)`."""
-        name = getattr(f, "__name__", "<lambda>").replace("<lambda>", "a function")
-        return Domain(f"{name} of {self.description}", lambda supply: f(self.build(supply)))
+        name = getattr(function(f, "what map applies"), "__name__", "<lambda>").replace(
+            "<lambda>", "a function"
+        )
+        return Domain(lambda: f"{name} of {self.description}", lambda supply: f(self.build(supply)))
 
     @property
     def strategy(self) -> SearchStrategy[T]:
         """The domain as a Hypothesis strategy."""
         from coalg.laws.strategies import strategy_of
 
-        return strategy_of(self.build)
+        return strategy_of(lambda origin: self.build(Supply(origin, ("x",), "x")))
 
     def __repr__(self) -> str:
         return f"<{self.description}>"
@@ -70,188 +83,296 @@ def as_domain(x: Any, name: str) -> Domain[Any]:
 
 
 def _labels(labels: Iterable[T] | int) -> tuple[Any, ...]:
-    listed: tuple[Any, ...] = labels_of(
-        range(whole(labels, "the number of labels")) if isinstance(labels, int) else labels, ordered=False
-    )
+    counted = isinstance(labels, int | Symbolic)
+    names: Any = range(size(labels, "the number of labels")) if counted else labels  # type: ignore[arg-type]
+    listed: tuple[Any, ...] = labels_of(names, ordered=False)
     return tuple(ordered(listed)) if isinstance(labels, set | frozenset) else listed
 
 
 def one_of(values: Iterable[T]) -> Domain[T]:
-    """Each of these values. A list or a range may stand for this."""
+    """Each of these values. A list or a range may stand for this.
+
+    >>> one_of("ab")
+    <one of ['a', 'b']>
+    """
     items = sequence(values, "the values")
 
     def build(supply: Supply) -> T:
         # An argument that ranges over a few whole numbers is a size by another name.
-        supply.origin.bounded |= len(supply.path) == 1 and all(type(x) is int for x in items)
+        supply.origin.bounded |= supply.is_argument and all(type(x) is int for x in items)
         return items[supply.choose(len(items))]
 
-    return Domain(f"one of {brief([getattr(x, '__name__', x) for x in items])}", build)
+    return Domain(lambda: f"one of {brief([getattr(x, '__name__', x) for x in items])}", build)
 
 
 def sizes(low: int = 0, high: int | None = None) -> Domain[Any]:
-    """Whole numbers from low to high inclusive. With no upper bound, a proof treats the size as a symbol."""
-    least = (
-        ratio(count(low, "the least size"), 1)
-        if isinstance(low, Symbolic) and high is None
-        else whole(low, "the least size")
-    )
-    most = None if high is None else whole(high, "the greatest size", None)
+    """Whole numbers from low to high inclusive, or from low up. A bound may be an earlier size.
 
-    def build(supply: Supply) -> Any:
-        if most is not None:
-            supply.origin.bounded = True
-            return least + supply.choose(most - least + 1)
-        supply.origin.unbounded = True
-        face = supply.face(3)
-        return least + (face if face < 2 else 1 + supply.whole())
+    >>> sizes(1), sizes(0, 4)
+    (<sizes from 1 up>, <sizes from 0 to 4>)
+    """
+    least, most = size(low, "the least size"), None if high is None else size(high, "the greatest size", None)
 
-    shown = "an earlier size" if isinstance(least, Symbolic) else least
-    return Domain(f"sizes from {shown} " + ("up" if most is None else f"to {most}"), build)
+    def build(supply: Supply) -> Size:
+        supply.origin.unbounded |= most is None
+        supply.origin.bounded |= isinstance(most, int)
+        return supply.whole(least, most)
+
+    return Domain(lambda: f"sizes from {least} " + ("up" if most is None else f"to {most}"), build)
 
 
-def between(low: object, high: object, *, closed: bool = False) -> Domain[Number]:
-    """Rationals strictly between two numbers, or with the two if `closed`."""
+def between(low: Plain, high: Plain, *, closed: bool = False) -> Domain[Number]:
+    """Rationals strictly between two numbers, or with the two if `closed`.
+
+    >>> between("1/2", 2, closed=True)
+    <[1/2, 2]>
+    """
     a, b = exact(low, "the lower end"), exact(high, "the upper end")
 
     def build(supply: Supply) -> Number:
-        if not isinstance(width := b - a, Symbolic) and (width < 0 or (width == 0 and not closed)):
+        if closed and not a <= b:
             raise EmptyDomainError
-        require_positive(width, "an interval's width", str, strictly=not closed)
-        if closed and (face := supply.face(3)) < 2:
+        if closed and (face := supply.face(3) if a != b else 0) < 2:
             return (a, b)[face]
-        x = supply.positive()
-        return supply.named((a + b * x) / (1 + x))
+        return supply.real(a, b)
 
-    ends = "earlier arguments" if isinstance(b - a, Symbolic) or isinstance(a, Symbolic) else f"{a}, {b}"
-    return Domain(f"[{ends}]" if closed else f"({ends})", build)
+    return Domain(lambda: f"[{a}, {b}]" if closed else f"({a}, {b})", build)
 
 
 def probabilities(*, closed: bool = False) -> Domain[Number]:
-    """Rationals in the open interval (0, 1), or in [0, 1] if `closed`."""
+    """Rationals in the open interval (0, 1), or in [0, 1] if `closed`.
+
+    >>> probabilities()
+    <(0, 1)>
+    """
     return between(0, 1, closed=closed)
 
 
 def positives(*, closed: bool = False) -> Domain[Number]:
-    """Positive rationals, with 0 if `closed`."""
+    """Positive rationals, with 0 if `closed`.
+
+    >>> positives()
+    <rationals > 0>
+    """
     return Domain(
-        "rationals >= 0" if closed else "rationals > 0",
-        lambda supply: ZERO if closed and supply.face(2) == 0 else supply.positive(),
+        lambda: "rationals >= 0" if closed else "rationals > 0",
+        lambda supply: ZERO if closed and supply.face(2) == 0 else supply.real(ZERO, None),
     )
 
 
 def rationals() -> Domain[Number]:
-    """All rationals."""
-    return Domain("rationals", lambda supply: supply.named(supply.positive() - supply.positive()))
+    """All rationals.
+
+    >>> rationals()
+    <rationals>
+    """
+    return Domain(lambda: "rationals", lambda supply: supply.real(None, None))
+
+
+def _fix_length(supply: Supply, n: Size) -> None:
+    if supply.is_argument and not isinstance(n, Symbolic):
+        supply.origin.fixed_length = True
+        supply.fix(f"length {n}")
 
 
 def tuples(domain: Domain[T] | list[T] | range, length: int) -> Domain[tuple[T, ...]]:
-    """Tuples of this length."""
-    inner, n = as_domain(domain, "what a tuple holds"), whole(length, "the length")
-    check_size("these tuples", n)
+    """Tuples of this length, which may be an earlier size.
+
+    >>> tuples(probabilities(), 2)
+    <2-tuples of (0, 1)>
+    """
+    inner, n = as_domain(domain, "what a tuple holds"), size(length, "the length")
+    check_size("these tuples", n if isinstance(n, int) else 0)
 
     def build(supply: Supply) -> tuple[T, ...]:
-        return tuple(inner.build(supply.part(str(i))) for i in range(n))
+        _fix_length(supply, n)
+        return supply.row(n, inner.build)  # type: ignore[no-any-return]
 
-    return Domain(f"{n}-tuples of {inner.description}", build)
+    return Domain(lambda: f"{n}-tuples of {inner.description}", build)
+
+
+def lists(domain: Domain[T] | list[T] | range, least: int = 0) -> Domain[tuple[T, ...]]:
+    """Tuples of any length from `least` up. Read them with `length`, `total`, `product_of`, indices and slices.
+
+    >>> lists(sizes(1))
+    <lists of sizes from 1 up>
+    """
+    inner, shortest = as_domain(domain, "what a list holds"), size(least, "the least length")
+
+    def build(supply: Supply) -> tuple[T, ...]:
+        supply.origin.unbounded = True
+        count = supply.part(-1, supply.named("length", 0)).whole(shortest, None)
+        return supply.row(count, inner.build)  # type: ignore[no-any-return]
+
+    return Domain(
+        lambda: f"lists of {f'at least {shortest} ' if shortest != 0 else ''}{inner.description}", build
+    )
 
 
 def permutations(items: Iterable[T] | int) -> Domain[tuple[Any, ...]]:
-    """All orderings of the items, or of 0..n-1."""
-    listed = sequence(range(items) if type(items) is int else items, "the items")  # type: ignore[arg-type]
+    """All orderings of the items, or of 0..n-1.
+
+    >>> permutations("ab")
+    <orderings of ['a', 'b']>
+    """
+    listed = _labels(items) if isinstance(items, int | Symbolic) else sequence(items, "the items")
 
     def build(supply: Supply) -> tuple[Any, ...]:
+        _fix_length(supply, len(listed))
         left = list(listed)
         return tuple([left.pop(supply.choose(len(left))) for _ in listed])
 
-    return Domain(f"orderings of {brief(list(listed))}", build)
+    return Domain(lambda: f"orderings of {brief(list(listed))}", build)
 
 
-def multisets(labels: Iterable[T] | int, size: int) -> Domain[Multiset[Any]]:
-    """Multisets of exactly this size over the labels, or over 0..n-1."""
-    names, total = _labels(labels), whole(size, "the size")
+def _fix_labels(supply: Supply, names: tuple[Any, ...], kind: str) -> None:
+    supply.fix(f"{len(names)} {kind}{'s' * (len(names) != 1)}")
+
+
+def multisets(labels: Iterable[T] | int, size: int | None = None) -> Domain[Multiset[Any]]:
+    """Multisets over the labels, or over 0..n-1: with any counts, or of exactly this size.
+
+    >>> multisets("ab"), multisets(2, 3)
+    (<multisets over ['a', 'b']>, <multisets of size 3 over [0, 1]>)
+    """
+    if isinstance(labels, Symbolic) and size is None:
+        counts = tuples(sizes(), labels)
+        return Domain(lambda: f"multisets over {labels} colours", counts.map(NumberedMultiset).build)
+    names = _labels(labels)
+    sizes(size or 0)  # it refuses what is no size
 
     def build(supply: Supply) -> Multiset[Any]:
-        if total and not names:
+        _fix_labels(supply, names, "colour")
+        left, counts = size, []
+        if left is not None and not isinstance(left, Symbolic):
+            left = int(exact(left))
+            supply.origin.bounded = True
+        if not names and left is not None and left != 0:
             raise EmptyDomainError
-        counts, left = {}, total
-        for i, x in enumerate(names, 1):
-            counts[x] = left if i == len(names) else supply.choose(left + 1)
-            left -= counts[x]
-        return Multiset(counts)
+        for i, x in enumerate(names):
+            is_last = left is not None and i == len(names) - 1
+            counts.append(left if is_last else sizes(0, left).build(supply.part(i, supply.named(x, i))))
+            left = None if left is None else left - counts[-1]
+        return Multiset.from_terms(zip(names, counts, strict=True))
 
-    return Domain(f"multisets of size {total} over {brief(list(names))}", build)
+    return Domain(
+        lambda: f"multisets {'' if size is None else f'of size {size} '}over {brief(list(names))}", build
+    )
+
+
+def _any_dists(n: Any, *, closed: bool) -> Domain[Dist[Any]]:
+    """Distributions on an unknown number of outcomes, as weights over their sum."""
+
+    def build(supply: Supply) -> Dist[Any]:
+        weights = supply.row(n, positives(closed=closed).build)
+        if (scale := total(weights)) == 0:
+            raise EmptyDomainError
+        return Dist.from_formula(lambda i: weights[i] / scale, up_to(n - 1), check=False)
+
+    return Domain(lambda: f"distributions {'on' if closed else 'with full support on'} {n} outcomes", build)
 
 
 def dists(labels: Iterable[T] | int, *, closed: bool = False) -> Domain[Dist[Any]]:
-    """Distributions with full support on the labels, or on 0..n-1; with any support if `closed`."""
+    """Distributions with full support on the labels, or on 0..n-1; with any support if `closed`.
+
+    >>> dists("ab")
+    <distributions with full support on ['a', 'b']>
+    """
+    if isinstance(labels, Symbolic):
+        return _any_dists(size(labels, "the number of labels"), closed=closed)
     names = _labels(labels)
 
     def build(supply: Supply) -> Dist[Any]:
+        _fix_labels(supply, names, "outcome")
         subset = 2 ** len(names) - 1
         if not subset:
             raise EmptyDomainError
         subset = supply.face(subset) + 1 if closed and subset > 1 else subset
-        *others, last = [x for i, x in enumerate(names) if subset >> i & 1]
-        odds = [supply.positive() for _ in others]
-        total = 1 + ring.sum_of(odds)
-        chances = {x: supply.named(odd / total) for x, odd in zip(others, odds, strict=True)}
-        return Dist({**chances, last: ONE - ring.sum_of(list(chances.values()))})
+        support = [x for i, x in enumerate(names) if subset >> i & 1]
+        chances = supply.part(subset, supply.name).simplex(support[:-1]) if len(support) > 1 else []
+        return Dist.from_terms(zip(support, [*chances, ONE - total(chances)], strict=True))
 
-    return Domain(f"distributions {'on' if closed else 'with full support on'} {brief(list(names))}", build)
+    return Domain(
+        lambda: f"distributions {'on' if closed else 'with full support on'} {brief(list(names))}", build
+    )
 
 
-def _tables(labels: Iterable[Any] | int, values: Domain[T]) -> Callable[[Supply], dict[Any, T]]:
-    names = _labels(labels)
-    rows = tuples(values, len(names))
-    return lambda supply: dict(zip(names, rows.build(supply), strict=True))
+def _table(supply: Supply, names: tuple[Any, ...], values: Domain[T]) -> dict[Any, T]:
+    return {x: values.build(supply.part(i, supply.named(x, i))) for i, x in enumerate(names)}
 
 
 def channels(
     inputs: Iterable[Any] | int, outputs: Iterable[Any] | int, *, closed: bool = False
 ) -> Domain[Channel[Any, Any]]:
-    """Channels whose rows are `dists(outputs, closed=closed)`."""
-    names, rows = _labels(inputs), dists(outputs, closed=closed)
-    table = _tables(names, rows)
-    return Domain(
-        f"channels from {brief(list(names))} to {rows.description}", lambda supply: Channel(table(supply))
-    )
+    """Channels whose rows are `dists(outputs, closed=closed)`.
+
+    >>> channels(2, "ab")
+    <channels from [0, 1] to distributions with full support on ['a', 'b']>
+    """
+    names, targets = _labels(inputs), _labels(outputs)
+    rows = dists(targets, closed=closed)
+
+    def build(supply: Supply) -> Channel[Any, Any]:
+        supply.fix(f"{len(names)} inputs and {len(targets)} outputs")
+        return Channel(_table(supply, names, rows))
+
+    return Domain(lambda: f"channels from {brief(list(names))} to {rows.description}", build)
 
 
 def predicates(labels: Iterable[T] | int, *, closed: bool = False) -> Domain[Predicate[Any]]:
-    """Soft predicates with values in (0, 1), or in [0, 1] if `closed`."""
+    """Soft predicates with values in (0, 1), or in [0, 1] if `closed`.
+
+    >>> predicates("ab")
+    <predicates from ['a', 'b'] to (0, 1)>
+    """
     names, values = _labels(labels), probabilities(closed=closed)
-    table = _tables(names, values)
-    return Domain(
-        f"predicates from {brief(list(names))} to {values.description}",
-        lambda supply: Predicate(table(supply)),
-    )
+
+    def build(supply: Supply) -> Predicate[Any]:
+        _fix_labels(supply, names, "outcome")
+        return Predicate(_table(supply, names, values))
+
+    return Domain(lambda: f"predicates from {brief(list(names))} to {values.description}", build)
 
 
 def streams(domain: Domain[T] | list[T] | range) -> Domain[Stream[T]]:
-    """Streams of arbitrary elements of a domain."""
+    """Streams of arbitrary elements of a domain.
+
+    >>> streams(probabilities())
+    <streams of (0, 1)>
+    """
     inner = as_domain(domain, "what a stream holds")
-    return Domain(f"streams of {inner.description}", lambda supply: supply.stream(inner.build))
+    return Domain(lambda: f"streams of {inner.description}", lambda supply: supply.stream(inner.build))
 
 
 def _discount(supply: Supply) -> Number:
-    return probabilities().build(supply.part("alpha")) if supply.face(2) else ZERO
+    return supply.part(0, "alpha").real(ZERO, ONE) if supply.face(2) else ZERO
 
 
 def restaurants() -> Domain[CRP]:
-    """`CRP` with 0 <= alpha < 1 and theta > -alpha."""
+    """`CRP` with 0 <= alpha < 1 and theta > -alpha.
+
+    >>> restaurants()
+    <restaurants with 0 <= alpha < 1, theta > -alpha>
+    """
 
     def build(supply: Supply) -> CRP:
-        alpha, part = _discount(supply), supply.part("theta")
-        return CRP(alpha=alpha, theta=part.named(part.positive() - alpha))
+        alpha = _discount(supply)
+        return CRP(alpha=alpha, theta=supply.part(1 + (alpha is ZERO), "theta").real(-alpha, None))
 
-    return Domain("restaurants with 0 <= alpha < 1, theta > -alpha", build)
+    return Domain(lambda: "restaurants with 0 <= alpha < 1, theta > -alpha", build)
 
 
 def ordered_restaurants() -> Domain[OrderedCRP]:
-    """`OrderedCRP` with 0 <= alpha < 1 and theta >= 0, not both 0."""
+    """`OrderedCRP` with 0 <= alpha < 1 and theta >= 0, not both 0.
+
+    >>> ordered_restaurants()
+    <ordered restaurants with 0 <= alpha < 1, theta >= 0>
+    """
 
     def build(supply: Supply) -> OrderedCRP:
         alpha = _discount(supply)
-        return OrderedCRP(alpha=alpha, theta=positives(closed=alpha is not ZERO).build(supply.part("theta")))
+        return OrderedCRP(
+            alpha=alpha, theta=positives(closed=alpha is not ZERO).build(supply.part(1, "theta"))
+        )
 
-    return Domain("ordered restaurants with 0 <= alpha < 1, theta >= 0", build)
+    return Domain(lambda: "ordered restaurants with 0 <= alpha < 1, theta >= 0", build)

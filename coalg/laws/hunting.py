@@ -1,62 +1,120 @@
-"""From what a proof could not show, to concrete inputs that may break the law."""
+"""From a case that a proof could not close, to concrete inputs that may break the law.
 
+Nothing here is trusted: an input counts only once the law has failed on it, in plain numbers.
+"""
+
+import itertools
 from collections.abc import Iterator
-from itertools import pairwise
+from contextlib import suppress
 from typing import Any
 
-from coalg.exact.errors import TooLargeError
-from coalg.exact.polynomial import Poly, Ring, Variable, substitute, variables_of
+from coalg.exact.errors import CoalgError
+from coalg.exact.polynomial import ZERO, Variable
 from coalg.exact.rational import Rational
-from coalg.exact.symbolic import split
-from coalg.exact.univariate import real_roots
-from coalg.laws.origins import SMALL, Generic, Path, Point
+from coalg.exact.symbolic import Number, evaluate, split, symbol_for
+from coalg.laws.origins import Path, path_at
+from coalg.laws.points import SMALL
+from coalg.prover.core.case import Case
+from coalg.prover.core.solver import Solver, is_linear
+from coalg.prover.core.terms import Entry
+from coalg.prover.core.unknowns import NONPOSITIVE, NONZERO, Clause, Condition, Unknown
+
+Values = dict[Variable, Rational]
+_FARTHEST = 100_000
 
 
-def _near_roots(x: Ring, *, whole: bool) -> list[Any]:
-    """Positive values at, between and just beside the roots of a polynomial in one unknown."""
-    roots = [(low + high) / 2 for low, high in real_roots(x) if high > 0]
-    if whole:
-        return [n for root in roots for n in (root // 1, root // 1 + 1) if 0 < n <= 100_000]
-    if not roots:
-        return []
-    gaps = [(a + b) / 2 for a, b in pairwise([Rational(0), *roots, roots[-1] + 2])]
-    return [*roots, *gaps, *(root * (1 + Rational(side, 10**9)) for root in roots for side in (1, -1))]
+def _is(v: Variable, x: Rational) -> Clause:
+    return (Condition(v.poly() * x.denominator - x.numerator, ZERO),)
 
 
-def _on_line(suspect: Ring, values: dict[Variable, Any]) -> Ring:
-    """A suspect's numerator, when all positive unknowns but one have these values."""
-    fixed = {v: split(Rational(x)) for v, x in values.items()}
-    for v in variables_of(suspect):
-        if v.meaning:
-            (a, b), (c, d) = (substitute(part, fixed) for part in v.meaning)
-            fixed[v] = (a * d, b * c)
-    try:
-        return substitute(suspect, fixed)[0]
-    except TooLargeError:
-        return 0
+def _solution(solver: Solver, clauses: list[Clause]) -> Values | None:
+    """Values at which the clauses may all hold. Whole unknowns are settled one by one."""
+    linear = all(map(is_linear, clauses))
+    found, point, _ = solver.solve(clauses, integers=linear, model=True)
+    for _ in range(4):
+        broken = [v for v, x in point.items() if v.whole and x.denominator != 1]
+        if not found or not broken:
+            break
+        for near in (point[broken[0]] // 1, point[broken[0]] // 1 + 1):
+            found, other, _ = solver.solve(
+                more := [*clauses, _is(broken[0], Rational(near))], integers=False, model=True
+            )
+            if found:
+                clauses, point = more, other
+                break
+    if found is None and not linear:
+        return _solution(solver, list(filter(is_linear, clauses)))
+    return point if found else None
 
 
-def candidates(case: Generic, suspects: list[Ring], seed: int) -> Iterator[Point]:
-    """Inputs within one case: where a suspect polynomial is zero or changes sign, then random ones.
+def _solutions(solver: Solver, clauses: list[Clause]) -> Iterator[Values]:
+    if (first := _solution(solver, clauses)) is None:
+        return
+    large = [v for v, x in first.items() if v.whole and x > 30 and not getattr(v, "kind", None)]
+    if large and (
+        small := _solution(solver, clauses + [(Condition(v.poly() - 30, NONPOSITIVE),) for v in large])
+    ):
+        yield small
+    yield first
+    # z3 may have picked an irrational point. With some unknowns at simple values, the rest may be rational.
+    reals = [v for v in first if not v.whole and not getattr(v, "kind", None)]
+    if any(x.denominator > 10**30 for x in first.values()):
+        for v, x in itertools.islice(itertools.product(reals, SMALL[1:6:2]), 6):
+            if other := _solution(solver, [*clauses, _is(v, x)]):
+                yield other
+    # A term such as 2**n is only loosely tied to n in z3's eyes, so other sizes are worth a try.
+    for _ in range(2):
+        wholes = [(v, x) for v, x in first.items() if v.whole and not getattr(v, "kind", None)]
+        clauses = [*clauses, *((Condition(_is(v, x)[0].subject, NONZERO),) for v, x in wholes[:1])]
+        if not wholes or (first := _solution(solver, clauses)) is None:
+            return
+        yield first
 
-    A polynomial that is not zero is nonzero at almost any of the random ones.
-    """
-    choices: dict[Path, Any] = dict(case.choices)
-    paths = {variable: path for path, variable in case.variables.items()}
-    yield Point(f"{seed} hunt", choices)
-    for suspect in suspects[:8]:
-        used = variables_of(*(part for v in variables_of(suspect) for part in v.meaning or [v.poly()]))
-        unknowns = [v for v in paths if v in used]
-        if len(unknowns) < len(used) or (isinstance(suspect, Poly) and len(suspect) > 2000):
-            continue
-        for attempt, free in enumerate(unknowns[:6] * 2):
-            values = {
-                v: 1 + (i + attempt) % 4 if v.whole else SMALL[(i + attempt) % len(SMALL)]
-                for i, v in enumerate(unknowns)
-                if v is not free
-            }
-            line = _on_line(suspect, values)
-            for x in _near_roots(line, whole=free.whole) if isinstance(line, Poly) else []:
-                yield Point(f"{seed} hunt", choices | {paths[v]: y for v, y in (values | {free: x}).items()})
-    for attempt in range(8):
-        yield Point(f"{seed} hunt {attempt}", choices)
+
+def _input(cases: list[Case], point: Values) -> tuple[dict[Path, Any], int]:
+    """What each decision is at a point, and the furthest index that the failure involves."""
+    values = {v: split(x) for v, x in point.items()}
+
+    def at(x: Number) -> Rational | None:
+        with suppress(CoalgError):
+            for case in reversed(cases):
+                x = evaluate(x, case.values)
+            x = evaluate(x, values)
+            return x if isinstance(x, Rational) else None
+        return None
+
+    wanted: dict[Path, Any] = {}
+    indices = []
+    for case in cases:
+        for key, made in case.made.items():
+            tag = key[0] if isinstance(key, tuple) else key
+            if tag == "choice":
+                wanted[key[1]] = key[2] + made  # type: ignore[index]
+            elif tag == "argument" and isinstance(made, list):
+                wanted |= {(*key[1], i): at(symbol_for(v)) for i, v in enumerate(made)}  # type: ignore[index]
+            elif tag == "argument":
+                wanted[key[1]] = at(symbol_for(made))  # type: ignore[index]
+            elif tag == "index":
+                indices.append(at(symbol_for(made)) or 0)
+            elif isinstance(made, Unknown) and isinstance(made.kind, Entry):
+                places = [at(x) for x in made.arguments[: len(made.arguments) - sum(made.kind.ends)]]
+                if None not in places:
+                    wanted[path_at(made.kind.key[1], tuple(map(int, places)))] = at(symbol_for(made))  # type: ignore[index,arg-type]
+    return wanted, int(max(indices, default=0))
+
+
+def candidates(cases: list[Case], solver: Solver) -> Iterator[tuple[dict[Path, Any], int]]:
+    """Inputs within some nested cases, each with a depth at which to look."""
+    clauses = [clause for case in cases for clause in case.clauses]
+    if () in clauses:
+        return
+    yielded = False
+    for point in _solutions(solver, clauses):
+        wanted, depth = _input(cases, point)
+        if depth < _FARTHEST and all(
+            abs(x) < 10**12 for v, x in point.items() if v.whole and not getattr(v, "kind", None)
+        ):
+            yielded = True
+            yield wanted, depth
+    if not yielded:
+        yield _input(cases, {})

@@ -3,46 +3,60 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
-from typing import Any
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from coalg.exact.errors import InvalidTypeError, brief
-from coalg.exact.inputs import function, whole
+from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
-from coalg.laws import domains
-from coalg.laws.claims import Claim, claims_of
-from coalg.laws.domains import Domain, as_domain
-from coalg.laws.origins import Origin, Supply
+from coalg.laws.body import Quantified
+from coalg.laws.checker import check
+from coalg.laws.claims import Claim
+from coalg.laws.points import Point
+from coalg.laws.proof import Proof
+from coalg.laws.testing import Trial
 from coalg.laws.verdict import Verdict
+from coalg.prover.kit import BUDGET
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 
-class Law:
-    """A body that returns claims, with a domain for each argument. Calling it runs the body."""
+def _code(body: Callable[..., Any]) -> str:
+    """A function's source from its `def` on, if Python still has it."""
+    try:
+        lines = textwrap.dedent(inspect.getsource(body)).splitlines()
+    except (OSError, TypeError):
+        return ""
+    return "\n".join(lines[next((i for i, line in enumerate(lines) if line.startswith("def ")), 0) :])
 
-    def __init__(self, body: Callable[..., Any], ranges: dict[str, Any], *, erratum: bool = False) -> None:
-        self.body, self.is_erratum = function(body, "a law's body"), erratum
-        self.name: str = getattr(body, "__name__", "law")
+
+class Law(Quantified):
+    """A body that returns claims, with a domain for each argument. Calling it runs the body.
+
+    >>> from coalg.laws import Equal, probabilities
+    >>> doubling = law(r=probabilities())(lambda r: Equal(r + r, 2 * r))
+    >>> doubling.check().status, doubling(3)
+    ('proved', Equal(6, 6))
+    """
+
+    def __init__(
+        self, body: Callable[..., Any], ranges: Mapping[str, Any], *, erratum: bool = False, prose: str = "", listed: bool = True
+    ) -> None:
+        super().__init__(body, ranges)
+        self.is_erratum, self.prose = erratum, prose
         # pytest puts a mark only on what has a `__name__`, and not on a "<lambda>".
         self.__name__ = self.name.strip("<>")
         self.argument = inspect.getdoc(body) or ""
         self.source = self.statement = ""
         self.correction: Law | None = None
-        self._ranges: dict[str, tuple[Any, list[str]]] = {}
-        for name, given in ranges.items():
-            dependent = callable(given) and getattr(given, "__module__", None) != domains.__name__
-            needs = list(inspect.signature(given).parameters) if dependent else []
-            for need in needs:
-                if need not in self._ranges:
-                    raise InvalidTypeError(
-                        f"the domain of {name} depends on {need}, which must come before it"
-                    )
-            self._ranges[name] = (given if dependent else as_domain(given, f"the domain of {name}"), needs)
-        try:
-            inspect.signature(body).bind(**ranges)
-        except TypeError as error:
-            raise InvalidTypeError(f"each argument of {self.name} needs one domain: {error}") from None
-        # Kept with its module, so that a law is found even if its name is reused or it is made in a loop.
-        home = getattr(body, "__globals__", {})
+        if listed:
+            self._register()
+
+    def _register(self) -> None:
+        """Keep it with its module, so that it is found even if its name is reused or it is made in a loop."""
+        home = getattr(self.body, "__globals__", {})
         home.setdefault("__laws__", []).append(self)
         # A body may come from a factory or a decorator in another module than the one that states the law.
         frame = inspect.currentframe()
@@ -54,52 +68,65 @@ class Law:
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.body(*arguments, **named)
 
-    def arguments(self, origin: Origin) -> dict[str, Any]:
-        built: dict[str, Any] = {}
-        for name, (given, needs) in self._ranges.items():
-            domain = given if isinstance(given, Domain) else given(**{need: built[need] for need in needs})
-            built[name] = as_domain(domain, f"the domain of {name}").build(Supply(origin, (name,)))
-        return built
+    def with_body(self, body: Callable[..., Any]) -> Law:
+        """A law with the same domains and another body, which `coalg verify` and pytest do not collect."""
+        return Law(body, self.ranges, erratum=self.is_erratum, listed=False)
 
-    def claims(self, arguments: dict[str, Any]) -> list[Claim]:
-        return claims_of(self.body(**arguments))
+    @property
+    def strategy(self) -> SearchStrategy[dict[str, Any]]:
+        """Its arguments by name, as a Hypothesis strategy."""
+        from coalg.laws.strategies import strategy_of
 
-    def domains(self) -> dict[str, str]:
-        """Each argument's domain, in words."""
-        return {
-            name: given.description if isinstance(given, Domain) else f"depending on {', '.join(needs)}"
-            for name, (given, needs) in self._ranges.items()
-        }
+        return strategy_of(self.arguments)
+
+    def claims(self, arguments: Mapping[str, Any]) -> list[Claim]:
+        """The claims that the body makes on these arguments, up to a hypothesis that fails."""
+        made: list[Claim] = []
+        self.run(arguments, lambda _: None, made)
+        return made
+
+    def holds_at(self, arguments: Mapping[str, Any]) -> bool | None:
+        """Whether the claims hold on these arguments, with streams read to depth 24; None if it makes none."""
+        trial = Trial(self, Point(0), arguments=dict(arguments))
+        trial.run()
+        return trial.broken is None if trial.claims else None
 
     def check(
-        self, *, seed: int = 0, examples: int = 100, budget: int = 5_000_000, cases: int = 5000
+        self, *, seed: int = 0, examples: int = 100, budget: int = BUDGET, cases: int = 5000
     ) -> Verdict:
         """Test the law on up to `examples` inputs, and try to prove it.
 
-        A proof that needs more than `budget` polynomial terms, or more than `cases` combinations of
-        sizes and boundaries, is given up. The verdict depends on these arguments and never on the clock.
+        A proof that needs more than `budget` polynomial terms and solver steps, or more than `cases`
+        cases, is given up. The verdict depends on these arguments and never on the clock.
         """
-        from coalg.laws.checker import check
-
         limits = whole(examples, "examples", 1), whole(budget, "the budget"), whole(cases, "cases")
         check_size("this many examples", limits[0])
-        return check(self, whole(seed, "the seed"), *limits)
+        heading = Proof(_code(self.body), self.source, self.statement, self.prose, self.is_erratum)
+        return check(self, heading, whole(seed, "the seed"), *limits)
 
     def __repr__(self) -> str:
         return f"<{'erratum' if self.is_erratum else 'law'} {self.name}>"
 
 
 def _decorator(body: Any, ranges: dict[str, Any], *, erratum: bool) -> Any:
+    prose = ranges.pop("prose") if isinstance(ranges.get("prose"), str) else ""
     if body is not None:
-        return Law(body, ranges, erratum=erratum)
-    return lambda found: Law(found, ranges, erratum=erratum)
+        return Law(body, ranges, erratum=erratum, prose=prose)
+    return lambda found: Law(found, ranges, erratum=erratum, prose=prose)
 
 
 def law(body: None = None, /, **ranges: Any) -> Callable[[Callable[..., Any]], Law]:
     """Make a function a law. A keyword is an argument's domain, or a function from earlier ones to it.
 
     The body returns a claim, or returns or yields several. It must be a pure function that does not
-    look at the types of its numbers.
+    look at the types of its numbers. `prose="..."` records a last step that the machine does not check.
+
+    >>> from coalg.laws import AtMost, probabilities
+    >>> @law(r=probabilities())
+    ... def a_coin_varies_little(r):
+    ...     return AtMost(r * (1 - r), "1/4")
+    >>> a_coin_varies_little.check()
+    a_coin_varies_little: proved, as stated
     """
     return _decorator(body, ranges, erratum=False)  # type: ignore[no-any-return]
 

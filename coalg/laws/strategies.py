@@ -1,13 +1,17 @@
 """Domains as Hypothesis strategies."""
 
+from collections.abc import Callable
 from typing import Any
 
 from hypothesis import reject
 from hypothesis import strategies as st
 
 from coalg.exact.rational import Rational
-from coalg.laws.origins import Builder, EmptyDomainError, Kind, Path, Point, Supply
-from coalg.streams.sources import Source
+from coalg.laws.origins import EmptyDomainError, Origin, Path
+from coalg.laws.points import Kind, Point
+
+_REACH = 8
+"""How far a size with no upper bound may pass its lower one. Many tables grow exponentially with it."""
 
 
 class _Drawn(Point):
@@ -15,26 +19,23 @@ class _Drawn(Point):
 
     def __init__(self, draw: st.DrawFn) -> None:
         super().__init__(0)
-        self.draw: st.DrawFn | None = draw
+        self.draw = draw
 
-    def _answer(self, path: Path, kind: Kind, count: int) -> Any:
-        if self.draw is None:
-            return super()._answer(path, kind, count)
+    def answer(self, path: Path, kind: Kind, count: int, *, is_entry: bool) -> Any:
+        if is_entry:
+            return super().answer(path, kind, count, is_entry=is_entry)
         if kind == "positive":
             return Rational(self.draw(st.integers(1, 1000)), self.draw(st.integers(1, 1000)))
-        return self.draw(st.integers(0, count - 1) if count else st.integers(1, 30))
-
-    def add_stream(self, source: Source, path: Path, build: Builder) -> None:
-        if self.draw is not None:
-            self.seed = self.draw(st.integers(0, 2**32))
+        return self.draw(st.integers(0, count - 1 if count else _REACH))
 
 
 @st.composite
-def strategy_of(draw: st.DrawFn, build: Builder) -> Any:
+def strategy_of(draw: st.DrawFn, build: Callable[[Origin], Any]) -> Any:
     origin = _Drawn(draw)
     try:
-        return build(Supply(origin, ()))
+        element = build(origin)
     except EmptyDomainError:
         reject()
-    finally:
-        origin.draw = None
+    if origin.has_streams:
+        origin.seed = draw(st.integers(0, 2**32))
+    return element

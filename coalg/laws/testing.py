@@ -1,106 +1,193 @@
-"""Running a law on concrete inputs: small ones first, then random ones, and shrinking one that fails."""
+"""Running a law on concrete inputs: small ones first, then random and far ones, and shrinking one that fails."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coalg.exact.errors import TooLargeError
-from coalg.laws.claims import TESTED_DEPTH, Claim, Difference
-from coalg.laws.origins import SMALL, EmptyDomainError, Point, scripts
+from coalg.exact.limits import current_limits, limits
+from coalg.laws.body import Quantified
+from coalg.laws.claims import Claim
+from coalg.laws.effort import Exhausted, at_most
+from coalg.laws.origins import EmptyDomainError
+from coalg.laws.points import SMALL, Point, Style, scripts
+from coalg.laws.relation import Relation
+from coalg.streams.comparison import Difference
 
-if TYPE_CHECKING:
-    from coalg.laws.statement import Law
+TESTED_DEPTH = 24
+"""How far tests compare streams at first, when a claim is about all depths."""
+_NEAR_CALLS, _FAR_CALLS = 150_000, 3_000_000
 
 
 @dataclass
 class Trial:
     """One run of a law's body on numbers."""
 
+    law: Quantified
     point: Point
-    depth: int
+    depth: int = TESTED_DEPTH
     arguments: dict[str, Any] = field(default_factory=dict)
-    sides: list[tuple[Any, Any]] = field(default_factory=list)
-    broken: tuple[Claim, Difference] | None = None
-    error: Exception | None = None
+    claims: list[Claim] = field(default_factory=list)
+    broken: Difference | None = None
+    """Where the last claim fails."""
+    error: BaseException | None = None
+    open_depth: bool = False
+    """Whether a claim is about all depths of a stream."""
+    longest: int = 0
+    calls: int = 0
 
     @property
     def failed(self) -> bool:
         return self.broken is not None or self.error is not None
 
+    def read(self, claim: Claim) -> Difference | None:
+        relation = Relation(claim.signs, claim.depth or self.depth, claim.on, self.law.is_typed)
+        found = relation.difference(claim.left, claim.right)
+        self.open_depth |= relation.saw_streams and claim.depth is None
+        self.longest = max(self.longest, relation.longest)
+        return found
+
+    def run(self) -> None:
+        self.broken = self.law.run(self.arguments, self.read, self.claims)
+
 
 class Tester:
-    def __init__(self, law: Law, seed: int) -> None:
+    def __init__(self, law: Quantified, seed: int) -> None:
         self.law, self.seed = law, seed
         self.passed: list[Trial] = []
+        """The distinct inputs on which the body made claims, all of which held."""
         self.failure: Trial | None = None
+        self.has_inputs = self.has_open_sizes = self.has_open_depth = False
+        self.refusal: BaseException | None = None
+        """Why some input was too large to try."""
+        self.reach = 2
         self._seen: set[Any] = set()
+        self._counted: set[Any] = set()
 
-    def _run(self, point: Point, depth: int, *, again: bool = False) -> Trial | None:
-        """None if the point is outside the domain, or was tried before."""
-        trial = Trial(point, depth)
+    def _run(self, point: Point, depth: int, calls: int | None, *, again: bool = False) -> Trial | None:
+        """None if the point is outside the domain, or was tried before. `calls` is for one that may be huge."""
+        trial, spent = Trial(self.law, point, depth), [0]
         try:
-            trial.arguments = self.law.arguments(point)
-            key = (
-                tuple(point.decisions.items()),
-                (point.seed, tuple(point.fixed.items())) if point.streams else 0,
-                depth,
-            )
-            if key in self._seen and not again:
-                return None
-            self._seen.add(key)
-            for claim in self.law.claims(trial.arguments):
-                trial.sides.append(claim.sides(depth))
-                if found := claim.difference(*trial.sides[-1]):
-                    trial.broken = claim, found
-                    break
+            with ExitStack() as stack:
+                if calls:
+                    now = current_limits()
+                    stack.enter_context(
+                        limits(outcomes=min(now.outcomes, 10**5), bytes=min(now.bytes, 2**22))
+                    )
+                    spent = stack.enter_context(at_most(calls))
+                trial.arguments = self.law.arguments(point)
+                key = tuple(point.values.items()), (point.seed, len(point.wanted)) if point.has_streams else 0
+                if (key, depth) in self._seen and not again:
+                    return None
+                self._seen.add((key, depth))
+                self.has_inputs = True
+                trial.run()
+                if trial.claims and not trial.failed and not again and key not in self._counted:
+                    self._counted.add(key)
+                    self.passed.append(trial)
         except EmptyDomainError:
             return None
-        except Exception as error:
+        except (Exception, SystemExit, Exhausted) as error:
             trial.error = error
+        trial.calls = spent[0]
+        self.has_open_sizes |= point.has_open_sizes
+        self.has_open_depth |= trial.open_depth
         return trial
 
-    def test(self, point: Point, depth: int = TESTED_DEPTH, *, hunted: bool = False) -> bool:
-        """Try one input, and say whether a failure is known. A hunted one may be too large to try."""
-        if self.failure is None and (trial := self._run(point, depth)):
-            if not trial.failed:
-                self.passed.append(trial)
-            elif not (hunted and isinstance(trial.error, TooLargeError)):
-                self.failure = self._shrunk(trial)
-        return self.failure is not None
+    def test(self, point: Point, depth: int = TESTED_DEPTH, calls: int | None = None) -> int | None:
+        """Try one input. It gives the calls that it counted, or None if the input was too large to try."""
+        if self.failure or not (trial := self._run(point, depth, calls)):
+            return 0
+        if isinstance(trial.error, Exhausted | TooLargeError | MemoryError) and (
+            calls or point.has_open_sizes
+        ):
+            self.refusal = trial.error
+            return None
+        if trial.failed:
+            self.failure = self._shrunk(trial, calls)
+        return trial.calls
+
+    def hunt(self, point: Point, depth: int = TESTED_DEPTH) -> int | None:
+        return self.test(point, depth, _FAR_CALLS)
+
+    def _random(self, i: object, reach: int, style: Style = "varied") -> Point:
+        return Point(f"{self.seed} {style} {i}", reach=reach, style=style)
 
     def search(self, examples: int) -> None:
+        """Small inputs in order, then random ones of sizes that have been seen to be cheap."""
+
         def visit(script: tuple[int, ...]) -> list[int]:
-            point = Point(f"{self.seed} {script}", script=script)
-            self.test(point)
+            self.test(point := Point(f"{self.seed} {script}", script=script))
             return point.options
 
         for done, _ in enumerate(scripts(visit), 1):
             if self.failure or 3 * done >= examples:
                 break
+        for reach in (3, 5, 8, 12) if self.has_open_sizes else ():
+            if self.test(self._random(reach, reach, "far"), calls=_NEAR_CALLS) is None:
+                break
+            self.reach = reach * 3 // 4
         for i in range(3 * examples):
-            if len(self.passed) >= examples or self.test(Point(f"{self.seed} {i}")):
+            if len(self.passed) >= examples or self.failure:
                 return
+            self.test(self._random(i, self.reach))
 
-    def _shrunk(self, trial: Trial) -> Trial:
+    def search_further(self, examples: int) -> None:
+        """For a law with no proof: inputs whose numbers coincide, and then ever larger sizes and depths."""
+        left = 2 * _FAR_CALLS
+        for i in range(5 * examples):
+            if (
+                self.failure
+                or (left := left - (self.test(self._random(i, 2, "coarse"), calls=_NEAR_CALLS) or 0)) < 0
+            ):
+                break
+        for grows_sizes in [True] * self.has_open_sizes + [False] * self.has_open_depth:
+            left, far = 2 * _FAR_CALLS, max(self.reach, 4) if grows_sizes else TESTED_DEPTH
+            while far < 3000 and left > 0 and not self.failure:
+                far = far * (4 if far < 30 else 6) // 3 if grows_sizes else 3 * far
+                for i in range(2 if grows_sizes else 1):
+                    point = self._random((far, i), far, "far") if grows_sizes else self._random(far, 2)
+                    spent = self.hunt(point, TESTED_DEPTH if grows_sizes else far)
+                    left -= left if spent is None else spent
+                    if left <= 0:
+                        break
+
+    def _shrunk(self, trial: Trial, calls: int | None) -> Trial:
         """Make each decision in turn as simple as it can be while the law fails in the same way."""
-        budget = 300 * TESTED_DEPTH // trial.depth
+        tries = min(300 * TESTED_DEPTH // trial.depth, 2 * _FAR_CALLS // max(trial.calls, 1))
         for path in list(trial.point.decisions):
             kind, answer = trial.point.decisions.get(path, ("choice", 0))
-            for simpler in _simpler(kind, answer):
-                if (budget := budget - 1) < 0:
-                    return trial
-                fixed = {p: x for p, (_, x) in trial.point.decisions.items()} | {path: simpler}
-                other = self._run(Point(trial.point.seed, fixed), trial.depth, again=True)
-                if other and other.failed and type(other.error) is type(trial.error):
+            candidates, failed = _simpler(kind, answer), None
+            while (tries := tries - 1) >= 0 and (simpler := _next(candidates, failed)) is not None:
+                given = {p: x for p, (_, x) in trial.point.decisions.items()} | {path: simpler}
+                other = self._run(Point(trial.point.seed, given=given), trial.depth, calls, again=True)
+                if failed := bool(other and other.failed and type(other.error) is type(trial.error)):
+                    assert other is not None
                     trial = other
-                    break
+            tries += 1
         return trial
 
 
+def _next(candidates: Any, failed: bool | None) -> Any:
+    try:
+        return candidates.send(failed)
+    except StopIteration:
+        return None
+
+
 def _simpler(kind: str, answer: Any) -> Iterator[Any]:
+    """Simpler answers to try. After each, it is sent whether the law still failed."""
     if kind == "positive":
-        return iter(SMALL[: SMALL.index(answer)] if answer in SMALL else SMALL)
-    return islice(range(kind == "whole", answer), 12)
+        options = SMALL[: SMALL.index(answer)] if answer in SMALL else SMALL
+    else:
+        options = range(min(answer, 12))  # type: ignore[assignment]
+    for option in options:
+        if (yield option):
+            return
+    low = 11
+    while kind == "whole" and answer - low > 1:
+        middle = (low + answer) // 2
+        low, answer = (low, middle) if (yield middle) else (middle, answer)

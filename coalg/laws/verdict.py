@@ -1,9 +1,11 @@
 """What checking a law found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from coalg.kets.latex import Latex, Mathematical, escaped
+from coalg.laws.proof import Proof
+from coalg.laws.reports import as_latex, as_text
+from coalg.notation.latex import Latex, Mathematical, escaped
 
 Status = Literal["proved", "tested", "refuted", "error"]
 Scope = Literal["as stated", "listed sizes", "all sizes"]
@@ -26,8 +28,15 @@ class Verdict(Mathematical):
     where: str = ""
     """The first ket or position where the sides differ."""
     examples: int = 0
-    """How many distinct inputs were tested."""
+    """On how many distinct inputs the body made a claim."""
     erratum: bool = False
+    fixed: tuple[str, ...] = ()
+    """What a proof for all sizes does not vary, such as the number of colours."""
+    line: str = ""
+    """The user's line that stopped the proof."""
+    advice: str = ""
+    """What to try there."""
+    proof: Proof = field(default_factory=Proof, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -42,7 +51,10 @@ class Verdict(Mathematical):
         """One line on the inputs and the reason."""
         inputs = ", ".join(f"{name} = {_one_line(x)}" for name, x in self.counterexample.items())
         if self.status == "tested":
-            return f"{self.examples} examples; no proof, as {self.reason}"
+            line, advice = self.line and f" ({self.line})", self.advice and f"; {self.advice}"
+            return f"{self.examples} examples; no proof, as {self.reason}{line}{advice}"
+        if self.fixed:
+            return f"fixed: {', '.join(self.fixed)}"
         return f"at {inputs}: {self.reason}" if inputs else self.reason
 
     def to_dict(self) -> dict[str, Any]:
@@ -58,16 +70,55 @@ class Verdict(Mathematical):
             "where": self.where,
         }
 
-    def __repr__(self) -> str:
+    def summary(self) -> list[str]:
+        """The lines that it prints as."""
         head = f"{self.name}: {self.status}" + (f", {self.scope}" if self.scope else "")
         lines = [head] + [self.detail] * bool(self.detail)
         if self.status == "refuted" and self.where:
             lines += [f"left:  {_one_line(self.left)}", f"right: {_one_line(self.right)}"]
-        return "\n  ".join(lines)
+        return lines
 
-    def _latex(self, writer: Latex) -> str:
-        lines = (escaped(line.strip()) for line in repr(self).splitlines())
-        return r"\begin{array}{l}" + r" \\ ".join(lines) + r"\end{array}"
+    def explain(self, *, complete: bool = False) -> str:
+        """The statement with its quantifiers, and its proof: the cases, the normal forms and each side condition.
+
+        A long proof is cut short, and says so, unless `complete`.
+
+        >>> from coalg.laws import Equal, law, probabilities
+        >>> print(law(r=probabilities())(lambda r: Equal(r / r**2, 1 / r)).check().explain())
+        <lambda>: proved, as stated
+        For all r in (0, 1):
+        ...
+        Both sides are 1/r.
+        Side conditions:
+          r > 0, from the signs of its coefficients.
+        ...
+        """
+        return as_text(self, complete=complete)
+
+    def portable(self) -> "Verdict":
+        """The verdict with its values as text, so that it pickles whatever they were."""
+        shown = {name: _Shown(x) for name, x in self.counterexample.items()}
+        return replace(self, counterexample=shown, left=_Shown(self.left), right=_Shown(self.right))
+
+    def __repr__(self) -> str:
+        return "\n  ".join(self.summary())
+
+    def to_latex(self, writer: Latex) -> str:
+        """For `latex`, a theorem with its proof; for a notebook, its summary."""
+        if writer.complete:
+            return as_latex(self)
+        return r"\begin{array}{l}" + r" \\ ".join(map(escaped, self.summary())) + r"\end{array}"
+
+
+class _Shown:
+    def __init__(self, value: object) -> None:
+        self._repr, self._str = repr(value), str(value)
+
+    def __repr__(self) -> str:
+        return self._repr
+
+    def __str__(self) -> str:
+        return self._str
 
 
 def _one_line(x: Any) -> str:

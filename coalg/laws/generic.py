@@ -1,0 +1,66 @@
+"""Generic elements: a domain's decisions answered with unknowns, and with a case for each choice."""
+
+from coalg.exact.inputs import Size
+from coalg.exact.symbolic import Number, Symbolic, exact
+from coalg.laws.origins import Origin, Path, Place
+from coalg.prover.core import ranges
+from coalg.prover.core.ranges import Bound
+from coalg.prover.core.run import Run
+from coalg.prover.core.terms import entry
+
+_MOST_LISTED = 2000
+"""A longer range of sizes is one unknown, and not a case for each."""
+
+
+class Generic(Origin):
+    """The arguments in one case of a run. 
+
+    Its keys in the run are ("argument", path) for unknowns, and ("choice", path, least option).
+    """
+
+    def __init__(self, run: Run, names: dict[str, Path]) -> None:
+        super().__init__()
+        self.run, self._names = run, names
+        self.choices: dict[Path, int] = {}
+        self.reads_anywhere = False
+        """Whether an entry of a stream or list was read at an unknown position."""
+
+    def _name(self, name: str, path: Path) -> str:
+        while self._names.setdefault(name, path) != path:
+            name += "x" if "_" in name else "_x"
+        return name
+
+    def _unknown(self, place: Place, low: Bound, high: Bound, *, whole: bool) -> Size:
+        key, name = ("argument", place.path), self._name(place.name, place.path)
+        if not place.positions:
+            return ranges.interval(self.run, key, name, low, high, whole=whole)
+        self.reads_anywhere |= any(isinstance(i, Symbolic) for i in place.positions)
+        return entry(self.run, key, name, place.positions, low, high, whole=whole)
+
+    def choose(self, place: Place, count: int, *, face: bool) -> int:
+        if not place.positions:
+            return self._option(place, 0, count)
+        option = self._unknown(place._replace(name=f"{place.name}_option"), 0, count - 1, whole=True)
+        return next((k for k in range(count - 1, 0, -1) if option >= k), 0)
+
+    def real(self, place: Place, low: Bound, high: Bound) -> Number:
+        return self._unknown(place, low, high, whole=False)  # type: ignore[no-any-return]
+
+    def whole(self, place: Place, low: Size, high: Size | None) -> Size:
+        is_listed = isinstance(low, int) and isinstance(high, int) and high - low < _MOST_LISTED
+        if not is_listed or place.positions or ("argument", place.path) in self.run.case.made:
+            return self._unknown(place, low, high, whole=True)
+        return self._option(place, low, high - low + 1)
+
+    def _option(self, place: Place, least: int, count: int) -> int:
+        self.choices[place.path] = least + self.run.choose(("choice", place.path, least), count)
+        return self.choices[place.path]
+
+    def simplex(self, place: Place, names: list[str]) -> list[Number]:
+        paths = [(*place.path, i) for i in range(len(names))]
+        if not place.positions:
+            return ranges.simplex(self.run, ("argument", place.path), list(map(self._name, names, paths)))
+        found: list[Number] = []
+        for name, path in zip(names, paths, strict=True):
+            found.append(self.real(Place(path, place.positions, name), 0, exact(1) - sum(found)))
+        return found

@@ -1,0 +1,200 @@
+"""The record of a proof, as lines that a person can check: in plain text, Markdown or LaTeX."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Variable
+from coalg.exact.symbolic import Symbolic, number, symbol_for
+from coalg.exact.sympy_bridge import name_in_latex
+from coalg.kets.dist import Dist, series_of
+from coalg.laws.showing import SIDES
+from coalg.notation.latex import Latex
+from coalg.notation.text import Text, printable
+from coalg.prover.core.sums import Series
+from coalg.prover.core.unknowns import Condition, Step
+from coalg.prover.lists import AnyLength
+from coalg.streams.stream import Colist
+
+_RELATIONS = {
+    POSITIVE: (">", ">"),
+    NEGATIVE: ("<", "<"),
+    ZERO: ("=", "="),
+    POSITIVE | ZERO: (">=", r"\geq"),
+    NEGATIVE | ZERO: ("<=", r"\leq"),
+    NEGATIVE | POSITIVE: ("!=", r"\neq"),
+}
+_MOST_CASES, _MOST_LINES, _LONGEST = 12, 60, 1500
+
+
+class Formula(NamedTuple):
+    """Mathematics, in both notations."""
+
+    text: str
+    latex: str
+
+
+class Line(NamedTuple):
+    """Words and formulas, indented by `depth`."""
+
+    depth: int
+    pieces: Sequence[str | Formula]
+
+    def __str__(self) -> str:
+        return "  " * self.depth + printable(
+            "".join(x if isinstance(x, str) else x.text for x in self.pieces)
+        )
+
+
+class CaseRecord(NamedTuple):
+    arguments: Mapping[str, Any]
+    claims: int
+    conditions: Sequence[Condition]
+    steps: Sequence[Step]
+
+
+def _joined(parts: Sequence[Formula], text: str, latex: str | None = None) -> Formula:
+    return Formula(text.format(*(x.text for x in parts)), (latex or text).format(*(x.latex for x in parts)))
+
+
+def _listed(parts: Sequence[Formula]) -> Formula:
+    return _joined(parts, ", ".join(["{}"] * len(parts)), r",\ ".join(["{}"] * len(parts)))
+
+
+def formula(x: Any) -> Formula:
+    if isinstance(x, Variable):
+        x = symbol_for(x)
+    if isinstance(x, Condition):
+        text, latex = _RELATIONS.get(x.signs, ("?", "?"))
+        return _joined([formula(number(x.subject, 1))], f"{{}} {text} 0", f"{{}} {latex} 0")
+    if isinstance(x, Series):
+        above, below = (_listed([formula(a) for a in side]) for side in (x.above, x.below))
+        return _joined(
+            [formula(x.z), above, below], "({})**m * ({})_m / ({})_m", r"({})^m \frac{{({})_m}}{{({})_m}}"
+        )
+    if isinstance(x, list | tuple):
+        inside = _listed([formula(y) for y in x])
+        return inside if isinstance(x, list) or len(x) == 1 else _joined([inside], "({})")
+    text = str(x) if isinstance(x, Symbolic) else x if isinstance(x, str) else "; ".join(repr(x).splitlines())
+    if len(text) > _LONGEST:
+        return Formula(words := f"(a formula of {len(text):,} characters)", rf"\text{{{words}}}")
+    return Formula(text, Latex().value(x))
+
+
+def _place(where: Any) -> Formula:
+    forms = {"[{}]": "[{}]", "|{}>": r"|{}\rangle"}
+    parts = [
+        _joined([Formula(Text().outcome(key).replace("=", ""), Latex().value(key))], pattern, forms[pattern])
+        for pattern, key in where
+    ]
+    return _joined(parts, "{}" * len(parts))
+
+
+def _sides(where: Any, left: Any, right: Any, signs: int) -> list[str | Formula]:
+    a, b = formula(left), formula(right)
+    start: list[str | Formula] = ["At ", _place(where), ", both"] if where else ["Both"]
+    if signs == ZERO and a.text == b.text:
+        return [*start, " sides are ", a, "."]
+    text, latex = _RELATIONS[ZERO if signs == ZERO else signs & ZERO | NEGATIVE]
+    relation = _joined([a, b], f"{{}} {text} {{}}", f"{{}} {latex} {{}}")
+    settled = "." if isinstance(left, Symbolic) or isinstance(right, Symbolic) else ", by arithmetic."
+    return [*start[:2], ", to show: ", relation, settled] if where else ["To show: ", relation, settled]
+
+
+def _line(step: Step, depth: int) -> Line:
+    if step.text == SIDES:
+        return Line(depth + step.depth, _sides(*step.parts))
+    parts = map(formula, step.parts)
+    pieces = [next(parts) if word == "{}" else word for word in re.split(r"(\{\})", step.text) if word]
+    return Line(depth + (1 if step.aside else step.depth), [*pieces, *["."] * step.aside])
+
+
+def _capped(lines: Iterator[Line], depth: int, most: int | None) -> Iterator[Line]:
+    seen: set[str] = set()
+    for line in lines:
+        if most is not None and len(seen) == most:
+            yield Line(depth, ["The rest is left out here; explain(complete=True) gives it."])
+            return
+        if str(line) not in seen or str(line).endswith(":"):
+            seen.add(str(line))
+            yield line
+
+
+def _is_plain_to_see(x: Any) -> bool:
+    """Whether showing an argument reads nothing more of it."""
+    lazy = isinstance(x, Colist | AnyLength) or (isinstance(x, Dist) and not _has_table(x))
+    return all(map(_is_plain_to_see, x)) if isinstance(x, tuple) else not lazy
+
+
+def _has_table(x: Dist[Any]) -> bool:
+    return series_of(x) is None
+
+
+class Proof(NamedTuple):
+    """What a law says of itself, and the cases of its proof."""
+
+    code: str = ""
+    source: str = ""
+    statement: str = ""
+    prose: str = ""
+    is_erratum: bool = False
+    domains: Mapping[str, str] = {}
+    cases: Sequence[CaseRecord] = ()
+    written: Sequence[Line] | None = None
+    """The lines, in the place of the cases, once it has been pickled."""
+
+    def quantifiers(self) -> str:
+        ranges = "; ".join(
+            f"{name} in {words}".replace(" in depending", ", depending")
+            for name, words in self.domains.items()
+        )
+        return f"For all {ranges}:" if ranges else "The claim:"
+
+    def lines(self, *, complete: bool = False) -> Sequence[Line]:
+        if self.written is not None:
+            return self.written
+        found: list[Line] = []
+        several, most = len(self.cases) > 1, None if complete else _MOST_LINES
+        for i, case in enumerate(self.cases if complete else self.cases[:_MOST_CASES], 1):
+            found += self._heading(case, f"Case {i} of {len(self.cases)}" if several else "")
+            steps = [
+                step
+                for step in case.steps
+                if not step.aside and (case.claims > 1 or step.text != "Claim {}.")
+            ]
+            found += _capped((_line(step, several) for step in steps), several, most)
+            if asides := [step for step in case.steps if step.aside]:
+                found.append(Line(several, ["Side conditions:"]))
+                found += _capped((_line(step, several) for step in asides), several + 1, most)
+        if not complete and len(self.cases) > _MOST_CASES:
+            found.append(
+                Line(0, [f"{len(self.cases) - _MOST_CASES} more cases; explain(complete=True) gives them."])
+            )
+        return found
+
+    def _heading(self, case: CaseRecord, name: str) -> list[Line]:
+        given = []
+        for argument, x in case.arguments.items():
+            try:
+                shown = formula(x) if _is_plain_to_see(x) else None
+            except Exception:  # a value of the user's own may read unknowns, whose proof has ended
+                shown = None
+            if shown and shown.text != argument:
+                given.append(
+                    Formula(f"{argument} = {shown.text}", f"{name_in_latex(argument)} = {shown.latex}")
+                )
+        pieces: list[str | Formula] = (
+            [name + ": " * bool(given or case.conditions)] if name else ["Let "] * bool(given)
+        )
+        pieces += [_listed(given)] * bool(given)
+        if case.conditions:
+            pieces += [
+                ", where " if given else "where " if name else "Where ",
+                formula(list(case.conditions)),
+            ]
+        return [Line(0, [*pieces, "."])] if pieces else []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Proof, tuple(self._replace(cases=(), written=self.lines()))

@@ -1,0 +1,150 @@
+"""Whether two values are equal, or in order: exactly, by certified decimals, or to within a float's rounding."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Callable
+from typing import Any
+
+from coalg.exact.algebraic import expression
+from coalg.exact.constants import constant_sign
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
+from coalg.exact.floats import rounded_from
+from coalg.exact.plain_numbers import is_float
+from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO
+from coalg.exact.real import Real, as_real
+from coalg.exact.symbolic import Symbolic, exact
+from coalg.exact.sympy_bridge import is_sympy
+from coalg.kets.dist import Dist
+from coalg.prover.core.terms import has_sign
+from coalg.streams.comparison import Comparison, Difference, Where, value_or_end
+from coalg.streams.states import END
+from coalg.streams.stream import Colist, Stream
+
+_SLACK = 1e-9
+"""How far a computed float may be from its true value: absolutely, or above 1 in proportion."""
+ROUNDED = "a side is a float, which is compared only to within its rounding"
+_TOO_CLOSE = "two irrational numbers agree to many digits, which shows nothing of the rest"
+
+
+def is_infinite(x: Any) -> bool:
+    if is_sympy(x):
+        return x.is_infinite is True
+    return not x.is_finite if isinstance(x, Real) else is_float(x) and abs(x) == math.inf
+
+
+def is_rounded(x: Any) -> bool:
+    return (is_float(x) and not isinstance(x, Real)) or (
+        isinstance(x, numbers.Complex) and not isinstance(x, numbers.Real)
+    )
+
+
+class Relation(Comparison):
+    """right - left has one of these `signs`, at every entry. A float is exact only if it `is_typed`.
+
+    Where it cannot tell, it finds no difference, and says why in `unsure`.
+    """
+
+    def __init__(
+        self, signs: int, depth: int | None, on: tuple[Any, ...] | None, is_typed: Callable[[float], bool]
+    ) -> None:
+        super().__init__(depth, on)
+        self.signs, self.is_typed = signs, is_typed
+        self.unsure = ""
+        self.saw_streams = False
+        self.longest = 0
+        """The greatest length of a stream that ended."""
+
+    def plain(self, x: Any) -> Any:
+        """A number of any library as an exact one, where it is one."""
+        if isinstance(x, Real) or is_infinite(x) or (is_sympy(x) and not x.is_Rational and not x.is_Float):
+            return x
+        if is_rounded(x):
+            return (
+                exact(repr(float(x)) if x != 0 and not rounded_from(x) else x)
+                if is_float(x) and self.is_typed(x)
+                else x
+            )
+        return exact(int(x) if isinstance(x, bool) else x)
+
+    def numbers(self, left: Any, right: Any, where: Where) -> bool:
+        if type(left) is type(right) is int:
+            return has_sign(right - left, self.signs)  # type: ignore[arg-type]
+        sign = self._sign(self.plain(left), self.plain(right))
+        return (
+            sign
+            if isinstance(sign, bool)
+            else sign is None or bool(self.signs & (NEGATIVE, ZERO, POSITIVE)[sign + 1])
+        )
+
+    def _sign(self, left: Any, right: Any) -> int | bool | None:
+        """The sign of right - left; or whether the relation holds; or None."""
+        if is_infinite(left) or is_infinite(right):
+            a, b = (float(x) if is_infinite(x) else 0 for x in (left, right))
+            return (b > a) - (b < a)
+        if is_rounded(left) or is_rounded(right):
+            self.unsure = ROUNDED
+            x, y = complex(left), complex(right)
+            if x != x or y != y:
+                return False
+            if abs(x - y) <= _SLACK * max(1, abs(x), abs(y)):
+                return None
+            return 1 if y.real > x.real else -1
+        if isinstance(left, Real) or isinstance(right, Real):
+            sign = (_decimal(right) - _decimal(left)).sign()
+        elif is_sympy(left) or is_sympy(right):
+            sign = self._sympy_sign(*(x if is_sympy(x) else expression(x) for x in (left, right)))
+        elif isinstance(gap := right - left, Symbolic) and gap.is_constant:
+            sign = constant_sign(expression(gap))
+        else:
+            return bool(has_sign(gap, self.signs))
+        self.unsure = self.unsure or _TOO_CLOSE * (sign is None)
+        return sign  # type: ignore[no-any-return]
+
+    def _sympy_sign(self, left: Any, right: Any) -> int | None:
+        import sympy
+
+        gap = right - left
+        if gap.is_number:
+            return constant_sign(gap, ordered=self.signs != ZERO)
+        if self.signs == ZERO:
+            # SymPy's simplification has no bound on its time, so a difference is looked for at one point.
+            point = {
+                x: sympy.Rational(3 + i, 17 + 6 * i) for i, x in enumerate(sorted(gap.free_symbols, key=str))
+            }
+            try:
+                return constant_sign(gap.xreplace(point), ordered=False) or None
+            except InvalidValueError:
+                pass
+        raise UndecidedError(
+            f"SymPy's {brief(left)} and {brief(right)} cannot be compared; give each symbol a domain"
+        )
+
+    def others(self, left: Any, right: Any) -> bool:
+        if self.signs != ZERO:
+            raise InvalidTypeError(f"an inequality needs numbers, not {brief(left)} and {brief(right)}")
+        return super().others(left, right)
+
+    def unlike(self, left: Any, right: Any, where: Where) -> Difference | None:
+        kinds = type(left).__name__, type(right).__name__
+        raise InvalidTypeError(
+            f"a claim cannot compare the {kinds[0]} {brief(left)} with the {kinds[1]} {brief(right)}"
+        )
+
+    def dists(self, left: Dist[Any], right: Dist[Any], where: Where) -> Difference | None:
+        return None if self.signs == ZERO and left == right else super().dists(left, right, where)
+
+    def prefixes(self, left: Colist[Any], right: Colist[Any], depth: int, where: Where) -> Difference | None:
+        self.saw_streams = True
+        found = super().prefixes(left, right, depth, where)
+        if not found and not isinstance(left, Stream) and value_or_end(left, depth - 1) is END:
+            self.longest = max(self.longest, len(left.take(depth)))
+        return found
+
+
+def _decimal(x: Any) -> Real:
+    x = exact(x) if is_sympy(x) else x
+    found = x.approximate() if isinstance(x, Symbolic) else as_real(x)
+    assert found is not None
+    return found
