@@ -13,18 +13,16 @@ from typing import Annotated, Any
 import typer
 
 import coalg
+from coalg import Colist, InfiniteDist, MarkovChain
 from coalg.exact.errors import CoalgError, InvalidValueError
-from coalg.exact.expressions import is_sympy
 from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Symbolic
-from coalg.kets.chains import MarkovChain
+from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
 from coalg.kets.ket import Ket
 from coalg.kets.predicate import Predicate
-from coalg.kets.text import Text, printable
-from coalg.streams.infinite import InfiniteDist
-from coalg.streams.stream import Colist
+from coalg.notation.text import Text, printable
 
 
 def _namespace() -> dict[str, Any]:
@@ -84,7 +82,7 @@ class _Exact(ast.NodeTransformer):
             return [node]
         steps: list[ast.stmt] = []
         for part in ("value", "slice"):
-            if part in node.target._fields:
+            if hasattr(node.target, part):
                 steps.append(ast.Assign([ast.Name(f"__{part}__", ast.Store())], getattr(node.target, part)))
                 setattr(node.target, part, ast.Name(f"__{part}__", ast.Load()))
         old = copy(node.target)
@@ -130,9 +128,15 @@ class _Decimals(Text):
     """Writes probabilities and results as decimals. Outcomes stay exact."""
 
     def coefficient(self, x: Any) -> str:
-        if is_sympy(x):
-            return str(x.evalf(15))
-        return format(x, ".15g") if isinstance(x, Rational | Symbolic) else self.number(x)
+        if not is_sympy(x):
+            return format(x, ".15g") if isinstance(x, Rational | Symbolic) else self.number(x)
+        if not (x.is_number and x.is_finite is not False):
+            return str(x)
+        # SymPy's own decimals lose their digits where terms cancel.
+        real, imaginary = map(coalg.exact, (x, 0) if x.is_real else x.as_real_imag())
+        if not imaginary:
+            return format(real, ".15g")
+        return f"{real:.15g} {'+' if imaginary > 0 else '-'} {abs(imaginary):.15g}*I"
 
 
 def _text(x: Any, writer: Text) -> str:
@@ -141,11 +145,11 @@ def _text(x: Any, writer: Text) -> str:
     if isinstance(x, Predicate) and x.domain is not None:
         return _text(x.to_dict(), writer)
     if isinstance(x, InfiniteDist):
-        return x._preview(writer, "...")
+        return x.to_text(writer)
     if isinstance(x, Colist) and isinstance(writer, _Decimals):
         return _text(x.take(5), writer) + (" ..." if len(x.take(6)) == 6 else "")
     if isinstance(x, Channel | MarkovChain):
-        return (x if isinstance(x, Channel) else x.channel)._text(writer)
+        return (x if isinstance(x, Channel) else x.channel).to_text(writer)
     if isinstance(x, Mapping):
         return "{" + ", ".join(f"{_text(k, writer)}: {_text(v, writer)}" for k, v in x.items()) + "}"
     if isinstance(x, list | tuple):
@@ -180,6 +184,7 @@ def _data(x: Any, writer: Text, *, outcome: bool = False) -> Any:
         return x
     text = _text(x, Text(complete=True) if outcome else writer)
     real = isinstance(x, numbers.Real) or (is_sympy(x) and x.is_number and x.is_real)
+    real = real or (isinstance(x, Symbolic) and x.is_constant)
     if isinstance(x, float) or (isinstance(writer, _Decimals) and not outcome and real):
         # What a float cannot hold, such as 1e-400, stays text.
         return float(text) if x == 0 or 1e-300 < abs(float(text)) < 1e300 else text

@@ -6,7 +6,7 @@ import typer
 
 from coalg.cli import console
 from coalg.exact.errors import CoalgError
-from coalg.kets.text import printable
+from coalg.notation.text import printable
 
 
 def _application(first_word: str) -> typer.Typer:

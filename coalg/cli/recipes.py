@@ -16,13 +16,16 @@ from coalg import (
     Dist,
     GaltonWatson,
     Multiset,
+    Network,
     OrderedCRP,
     PolyaUrn,
     Stream,
+    dirac,
     figures,
     sampling,
     stick_break,
 )
+from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
 from coalg.figures import style
@@ -319,6 +322,34 @@ def finality_square(*, square: str = "infinite") -> figures.Diagram:
     return figures.finality_square(square)  # type: ignore[arg-type]  # which refuses any other name
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _graph(parents: str) -> Network:
+    """A network of the shape typed as "b: a; c: a, b". A picture needs no chances, so all are certain."""
+    graph: dict[str, list[str]] = {}
+    for entry in filter(str.strip, parents.split(";")):
+        name, _, others = (part.strip() for part in entry.partition(":"))
+        if _names(name) != [name] or name in graph or ":" in others:
+            raise InvalidValueError(
+                f"parents lists each variable once, as in 'b: a; c: a, b', not {brief(entry)}"
+            )
+        graph[name] = _names(others)
+    roots: dict[str, list[str]] = {name: [] for others in graph.values() for name in others}
+    return Network({name: (others, lambda *_: dirac(0)) for name, others in (roots | graph).items()})
+
+
+def network(
+    *,
+    parents: str = "smoke: gene; tar: smoke; cough: smoke; cancer: gene, tar",
+    bif: str = "",
+    outputs: str = "",
+) -> figures.Diagram:
+    """The string diagram of a network: with these parents, or from a BIF file. Also as TikZ source."""
+    return figures.string_diagram(Network.read(bif) if bif else _graph(parents), _names(outputs) or None)
+
+
 class Recipe(NamedTuple):
     """How to draw one named figure."""
 
@@ -346,6 +377,7 @@ FIGURES: dict[str, Recipe | DiagramRecipe] = {
     "stick": Recipe(stick),
     "infinite-stick": Recipe(infinite_stick),
     "finality-square": DiagramRecipe(finality_square),
+    "network": DiagramRecipe(network),
     "bars": Recipe(bars),
     "urn": Recipe(urn),
     "restaurant": Recipe(restaurant),

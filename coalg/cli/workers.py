@@ -22,8 +22,13 @@ from coalg.laws.discovery import laws_in
 from coalg.laws.verdict import Verdict
 
 Row = dict[str, Any]
+"""A verdict as plain data, and under "verdict" as itself."""
 _LISTING = -1
 """The task that comes before a file's laws 0, 1, 2, ...: to name them."""
+
+
+def _row(verdict: Verdict) -> Row:
+    return {**verdict.to_dict(), "verdict": verdict.portable()}
 
 
 @dataclass
@@ -47,9 +52,9 @@ class _File:
         if isinstance(answer, str):
             if task == _LISTING:
                 name = self.path.name if self.path else "the catalogue"
-                answer = Verdict(name, "error", reason=f"the file does not load: {answer}").to_dict()
+                answer = _row(Verdict(name, "error", reason=f"the file does not load: {answer}"))
             else:
-                answer = Verdict(self.names[task], "error", reason=answer).to_dict()
+                answer = _row(Verdict(self.names[task], "error", reason=answer))
         self.rows[task] = {"file": self.path and str(self.path), **answer}
 
 
@@ -67,7 +72,7 @@ def _serve(pipe: Connection, path: Path | None, names: list[str], options: Mappi
                 return [law.name for law in laws]
             if names and names != [law.name for law in laws]:
                 raise InvalidValueError("the file makes other laws each time that it is run")
-            return {**laws[task].check(**options).to_dict(), "domains": laws[task].domains()}
+            return {**_row(laws[task].check(**options)), "domains": laws[task].domains()}
         except BaseException as error:
             return f"{type(error).__name__}: {error}"
 

@@ -8,6 +8,7 @@ from coalg.figures.bars import plot_dist
 from coalg.figures.diagrams import Diagram, plot_diagram
 from coalg.figures.evolution import plot_evolution
 from coalg.figures.explorer import explore
+from coalg.figures.networks import string_diagram
 from coalg.figures.paths import plot_census, plot_generations, plot_paths, plot_single_spindles, plot_urn
 from coalg.figures.restaurants import plot_reseating, plot_restaurant
 from coalg.figures.saving import save
@@ -35,4 +36,5 @@ __all__ = [
     "plot_stick",
     "plot_urn",
     "save",
+    "string_diagram",
 ]

@@ -1,6 +1,5 @@
 """A distribution's bars or line, with the frequencies of a sample over them."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, Unpack
 
@@ -16,13 +15,12 @@ from matplotlib.transforms import Bbox, TransformedBbox
 from matplotlib.typing import ColorType, LineStyleType, MarkerType
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.figures.heights import heights_of
 from coalg.figures.labels import caption, visible
 from coalg.figures.series import MOST_BARS, Series, arrange, is_numeric, places_of, series_on
 from coalg.figures.style import INK, PALETTE, as_typed, labelled_axes, legend, wrapped
-from coalg.kets.dist import Dist
-from coalg.kets.multiset import Multiset
+from coalg.kets.distribution import Distribution
 from coalg.kets.order import ordered
-from coalg.sampling.draws import float_table
 from coalg.sampling.inputs import Floats, instance
 
 X = TypeVar("X", bound=Hashable)
@@ -128,7 +126,7 @@ def _explain(ax: Axes, laws: Sequence[Series]) -> None:
 
 
 def plot_dist(
-    dist: Dist[X],
+    dist: Distribution[X],
     samples: Iterable[X] | None = None,
     *,
     label: str | None = None,
@@ -137,6 +135,9 @@ def plot_dist(
     **style: Unpack[Style],
 ) -> Axes:
     """The exact probabilities, and a dot for each outcome's frequency among the `samples`.
+
+    Any `Distribution` on one axis will do. One with a method `pdf`, such as a `Beta`, is drawn as that
+    density, and its samples are counted in bins.
 
     A law on more than 60 numbers is a line, and the view leaves out tails too thin to see; any other law has
     bars. `kind` chooses for itself. Every sampled outcome is in view, even one of probability 0.
@@ -152,8 +153,7 @@ def plot_dist(
     >>> len(ax.lines), [text.get_text() for text in ax.get_legend().get_texts()]
     (2, ['theta = 1', 'theta = 5'])
     """
-    exact: dict[Hashable, float] = dict(zip(*float_table(dist), strict=True))
-    seen: Counter[Hashable] = Counter(() if samples is None else dict(Multiset.of(samples)))
+    exact, seen, width = heights_of(dist, samples)
     if samples is not None and not seen:
         raise InvalidValueError("samples is empty; leave it out to draw the exact law alone")
     name = None if label is None else visible(instance(label, "label", str))
@@ -162,12 +162,12 @@ def plot_dist(
     line = _is_line(kind, len(outcomes) > MOST_BARS and is_numeric(outcomes), style)
     shape = _shape(line, _next_colour(len(earlier)), dict(style))
     dots = Line2D([], [], linestyle="", marker="o", color=INK, zorder=shape.zorder + 1) if seen else None
-    law = Series(outcomes, np.array([exact.get(x, 0.0) for x in outcomes]), seen, name, shape, dots)
+    law = Series(outcomes, np.array([exact.get(x, 0.0) for x in outcomes]), seen, name, shape, dots, width)
     laws = [*earlier, law]
     places, labels = places_of(laws)
 
     if ax is None or not earlier:
-        ax = labelled_axes(ax, "outcome", "probability")
+        ax = labelled_axes(ax, "outcome", "density" if width else "probability")
     elif labels is not None:
         ax.ignore_existing_data_limits = True  # the earlier laws may have stood at their values
     law.join(ax)

@@ -136,6 +136,8 @@ class Diagram:
     def tikz(self) -> str:
         """The `tikzpicture` environment, for a document that loads tikz and amssymb."""
         commands = "".join(f"  {mark.tikz()}\n" for mark in self.marks)
+        if r"\coalgchar" in commands:
+            commands = f"\\makeatletter{tex.UNKNOWN_CHARACTERS}\\makeatother\n{commands}"
         return f"\\begin{{tikzpicture}}[x=1em, y=1em]\n{commands}\\end{{tikzpicture}}"
 
 

@@ -64,7 +64,10 @@ def plot_evolution(history: Scene | Reseating, *, ax: Axes | None = None) -> Axe
     if isinstance(history, Scene):
         rows = spread_levels(history, _ROWS)
         tables, sizes = cross_sections(history, rows)
-        numbers, labels = spindle_numbers(history), (f"{size_name(history)}, table by table", "level")
+        numbers, labels = (
+            spindle_numbers(history),
+            (f"{size_name(history)}, table by table{history.caveat}", "level"),
+        )
     else:
         kept = np.unique(np.linspace(0, len(history.steps) - 1, _ROWS).round().astype(int))
         rows = history.steps[kept].astype(float)

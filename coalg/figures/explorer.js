@@ -1,7 +1,8 @@
 "use strict";
 // Python computed the skewer at each level. This script only draws it and follows the reader.
 const byId = (id) => document.getElementById(id);
-const { discrete, palette, span, reach, levels, opening, rows, sizes, tables } = JSON.parse(byId("data").textContent);
+const { discrete, caveat, palette, span, reach, levels, opening, rows, sizes, tables } =
+  JSON.parse(byId("data").textContent);
 const [slider, play, chart, scene, bar, tip] = ["level", "play", "chart", "scene", "bar", "tip"].map(byId);
 const last = levels.length - 1;
 const sum = (values) => values.reduce((total, size) => total + size, 0);
@@ -131,7 +132,7 @@ function draw() {
   set(byId("line"), { x1: 0, x2: width, y1: y, y2: y });
   set(slider, { "aria-valuetext": number(levels[row]) }).value = row;
   byId("caption").textContent =
-    `Level ${number(levels[row])}: ${amount(sum(sizes[row]))} at ${counted(rows[row].length, "table")}`;
+    `Level ${number(levels[row])}: ${amount(sum(sizes[row]))} at ${counted(rows[row].length, "table")}${caveat}`;
   drawPicked();
 }
 

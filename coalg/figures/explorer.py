@@ -37,6 +37,7 @@ _STEPS = 400
 _WIDE, _NARROW = (9.0, 4.0), (4.0, 3.5)
 """The picture's sizes in inches. The page stretches whichever suits the window."""
 _DPI = 220
+_OMITTED = " Counts and masses leave out the tables whose life is shorter than the cut-off."
 
 
 def _rounded(values: Any) -> list[float]:
@@ -68,6 +69,7 @@ def _data(scene: Scene, span: tuple[float, float]) -> dict[str, Any]:
     met = np.unique(np.concatenate(tables))
     return {
         "discrete": scene.is_discrete,
+        "caveat": scene.caveat,
         "palette": PALETTE,
         "span": span,
         "reach": width_scale(scene),
@@ -89,7 +91,7 @@ def _summary(scene: Scene, parameters: Mapping[str, str | float] | None) -> str:
     given = {} if parameters is None else instance(parameters, "parameters", Mapping)  # type: ignore[type-abstract]
     tables = len(instance(scene, "the scene", Scene).spindles)
     parts = [f"{name} = {value}" for name, value in given.items()]
-    return "; ".join([*parts, f"{tables:,} table{'s' * (tables != 1)} in all."])
+    return "; ".join([*parts, f"{tables:,} table{'s' * (tables != 1)} in all{scene.caveat}."])
 
 
 def explore(
@@ -120,6 +122,7 @@ def explore(
     page = Template((folder / "explorer.html").read_text("utf-8")).substitute(
         fields,
         change="customers come and go" if scene.is_discrete else "many customers are measured as a mass",
+        omitted=_OMITTED if scene.cutoff else "",
         unit=size_name(scene),
         wide=wide,
         narrow=narrow,

@@ -27,6 +27,7 @@ def checked_target(target: Target, formats: Collection[str]) -> Path:
         raise InvalidValueError(f"{str(path)!r} is a folder; name a file")
     if not path.parent.is_dir():
         raise InvalidValueError(f"there is no folder {str(path.parent)!r} to write in")
+    _replaceable(path)
     return path
 
 
@@ -38,9 +39,9 @@ def _replaceable(file: Path) -> os.stat_result | None:
         return None
     # A rename asks only the folder's permission, and would put a file in the place of a pipe or a device.
     if not stat.S_ISREG(status.st_mode):
-        raise OSError(errno.EINVAL, "Not a regular file")
+        raise OSError(errno.EINVAL, "Not a regular file", str(file))
     if not os.access(file, os.W_OK):
-        raise OSError(errno.EACCES, "The file is read-only")
+        raise OSError(errno.EACCES, "The file is read-only", str(file))
     return status
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 from coalg.kets.dist import Dist
 from coalg.kets.multiset import Multiset
-from coalg.kets.text import label
+from coalg.notation.text import label
 
 # Control characters but the line feed, and the other code points that XML forbids.
 _UNSHOWABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

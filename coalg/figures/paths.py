@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from coalg import PolyaUrn
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import sequence
 from coalg.exact.limits import check_size
@@ -21,7 +22,6 @@ from coalg.figures.style import (
     labelled_axes,
     legend,
 )
-from coalg.models.urn import PolyaUrn
 from coalg.sampling.draws import urn_draws
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, real
 from coalg.sampling.paths import Path

@@ -7,12 +7,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
+from coalg import CRP, OrderedCRP
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import rational
 from coalg.figures.style import GREY, INK, check_legible, colours, ink_on, labelled_axes, short
 from coalg.kets.dist import Dist
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
 from coalg.sampling.draws import sample
 from coalg.sampling.inputs import Seed, counts, generator, instance
 

@@ -165,9 +165,8 @@ class Skewer:
         self._blocks.set(verts=blocks(ends - sizes, ends, 0, 1), facecolor=tints, linewidth=rims)
         figures = float(f"{level:.4g}")
         amount = f"{total:,} customer{'s' * int(total != 1)}" if scene.is_discrete else f"mass {total:.3g}"
-        self._caption.set_text(
-            f"Level {figures:,.10g}: {amount} at {len(tables):,} table{'s' * (len(tables) != 1)}"
-        )
+        where = f"{len(tables):,} table{'s' * (len(tables) != 1)}{scene.caveat}"
+        self._caption.set_text(f"Level {figures:,.10g}: {amount} at {where}")
         return float(total)
 
 

@@ -18,7 +18,10 @@ from coalg.sampling.inputs import Floats, real
 MOST_BARS = 60
 """A law with more outcomes than this is long. It is also the most labels that fit on an axis."""
 
-_MOST_NUMBERS = 100_000
+MOST_NUMBERS = 100_000
+THIN = 1e-4
+"""A height below this share of the greatest cannot be seen."""
+
 _ATTRIBUTE = "coalg_series"
 
 
@@ -38,6 +41,8 @@ class Series:
     label: str | None
     shape: PolyCollection | Line2D
     dots: Line2D | None
+    bin: float | None = None
+    """For a density, the width over which each dot counts samples."""
 
     def join(self, ax: Axes) -> None:
         """Add the artists. The shape carries this record, so that clearing the axes forgets it."""
@@ -58,7 +63,7 @@ def series_on(ax: Axes) -> list[Series]:
 def places_of(laws: Sequence[Series]) -> tuple[list[Floats], list[Hashable] | None]:
     """Where each law's outcomes stand, and the labels at 0, 1, 2, ... unless they stand at their values."""
     if all(is_numeric(law.outcomes) for law in laws):
-        check_legible("bars", max(len(law.outcomes) for law in laws), _MOST_NUMBERS)
+        check_legible("bars", max(len(law.outcomes) for law in laws), MOST_NUMBERS)
         places = [np.array([real(x, "an outcome") for x in law.outcomes]) for law in laws]
         if not all(np.diff(row).all() for row in places):
             raise InvalidValueError(
@@ -89,7 +94,7 @@ def arrange(ax: Axes, laws: Sequence[Series], places: Sequence[Floats]) -> None:
     with_bars = [law.shape for law in laws if isinstance(law.shape, PolyCollection)]
     for law, xs in zip(laws, places, strict=True):
         counts = np.array([law.seen[x] for x in law.outcomes])
-        shown = (law.heights > law.heights.max() / 10_000) | (counts > 0) | (len(xs) <= MOST_BARS)
+        shown = (law.heights > THIN * law.heights.max()) | (counts > 0) | (len(xs) <= MOST_BARS)
         left, right = xs[shown].min() - room / 2, xs[shown].max() + room / 2
         if isinstance(law.shape, PolyCollection):
             width = room / len(with_bars)
@@ -99,7 +104,7 @@ def arrange(ax: Axes, laws: Sequence[Series], places: Sequence[Floats]) -> None:
             law.shape.set_verts(list(corners))
         else:
             law.shape.set_data(*_outline(xs, law.heights))
-        frequencies = counts / (law.seen.total() or 1)
+        frequencies = counts / (law.seen.total() or 1) / (law.bin or 1)
         if law.dots:
             law.dots.set_data(xs[shown], frequencies[shown])
             law.dots.set_markersize(np.clip(150 / shown.sum(), 1.5, 5))

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 from matplotlib.axes import Axes
 
+from coalg import InfiniteDist
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import rational, sequence, whole
 from coalg.exact.rational import Rational
@@ -14,7 +15,6 @@ from coalg.figures.style import PALE, check_legible, ink_on, label_colours, labe
 from coalg.kets.dist import Dist
 from coalg.kets.order import ordered
 from coalg.sampling.inputs import instance
-from coalg.streams.infinite import InfiniteDist
 
 X = TypeVar("X")
 

@@ -18,6 +18,7 @@ from coalg.sampling.populations import Census, chain_path, galton_watson_path, m
 from coalg.sampling.restaurants import Reseating, poisson_dirichlet, reseating_path, seating, table_sizes
 from coalg.sampling.scene import Scene, Spindle
 from coalg.sampling.scenes import continuum_scene, galton_watson_scene, updown_scene
+from coalg.sampling.skewers import continuum_skewers
 
 __all__ = [
     "Census",
@@ -30,6 +31,7 @@ __all__ = [
     "chain_path",
     "compound_poisson_path",
     "continuum_scene",
+    "continuum_skewers",
     "galton_watson_path",
     "galton_watson_scene",
     "levy_path",

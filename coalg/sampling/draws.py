@@ -1,7 +1,7 @@
 """Draws from distributions, priors and urns."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -9,54 +9,37 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
+from coalg import (
+    Beta,
+    Dirichlet,
+    Distribution,
+    Independent,
+    InfiniteDist,
+    Poisson,
+    PolyaUrn,
+    StickPrior,
+    Stream,
+    stick_break,
+)
+from coalg.defining import Prior
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events, check_size
-from coalg.kets.dist import Dist, as_dist
-from coalg.models.beta import Beta
-from coalg.models.dirichlet import Dirichlet
-from coalg.models.jumps import Poisson
-from coalg.models.stick_prior import StickPrior
-from coalg.models.sticks import stick_break
-from coalg.models.urn import PolyaUrn
+from coalg.kets.dist import Dist, as_dist, formula_of
+from coalg.kets.formula import EAGER
+from coalg.kets.products import Product
+from coalg.kets.sets import Multisets, Partitions, Span
+from coalg.sampling.closed_forms import story_of
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, positive, real
+from coalg.sampling.products import product_multisets, product_partitions
+from coalg.sampling.tables import Sampler, choices, float_table, listed
 from coalg.sampling.variates import beta, beta_breaks, dirichlet, poisson
-from coalg.streams.infinite import InfiniteDist
-from coalg.streams.stream import Stream
+from coalg.streams.stream import shape_of
 
 X = TypeVar("X")
 
-_BATCH = 1 << 20
 
-
-def float_table(dist: Dist[X] | Mapping[X, Any] | str) -> tuple[list[X], Floats]:
-    """A distribution's outcomes in sorted order, and the floats nearest to their probabilities."""
-    dist = as_dist(dist, "the distribution")
-    if dist.is_symbolic:
-        raise InvalidTypeError("a distribution with symbols has no samples; give them values with .subs()")
-    weights, total = dist.weights()
-    outcomes = list(dist)
-    return outcomes, np.array([weights[x] / total for x in outcomes])
-
-
-def _listed(batch: Callable[[int], Any], size: int) -> list[Any]:
-    """Draws as a list, made in batches so that no array of them all stands beside it."""
-    draws = []
-    for first in range(0, size, _BATCH):
-        part = batch(min(_BATCH, size - first))
-        draws += part.tolist()
-        if part.dtype.kind == "i" and part.mean() > 100:
-            # Python shares small integers, but each larger one takes four more words.
-            check_events("this sample", 5 * size)
-    return draws
-
-
-def _choose(outcomes: Sequence[X], chances: Floats, size: int, random: np.random.Generator) -> list[X]:
-    pool = np.fromiter(outcomes, object, len(outcomes))
-    return _listed(lambda n: random.choice(pool, n, p=chances), size)
-
-
-def _remainders(dist: InfiniteDist) -> Iterator[float]:
+def float_remainders(dist: InfiniteDist) -> Iterator[float]:
     """What is left of the stick after each outcome, in floats, since exact remainders grow without end."""
     left, breaks = 1.0, dist.breaks
     for depth, value in enumerate(dist.weights if breaks is None else breaks, 1):
@@ -77,7 +60,7 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
             raise InvalidValueError(
                 f"these weights add up to {mass}, not 1; sample from .truncate(n) instead"
             )
-    remainders, known = _remainders(dist), [1.0]
+    remainders, known = float_remainders(dist), [1.0]
 
     def batch(n: int) -> Ints:
         points = 1 - random.random(n)
@@ -87,17 +70,32 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
         return np.searchsorted(np.negative(known), -points, side="right") - 1
 
     # Equal breaks make a geometric law, which needs no walk however long its tail.
-    shape = dist.breaks and dist.breaks._shape()
+    shape = dist.breaks and shape_of(dist.breaks)
     if shape and shape.start == 0 and shape.is_constant:
         share = shape.formulas[0]
         if isinstance(share, Fraction) and float(share) > 1e-15:
-            return _listed(lambda n: random.geometric(float(share), n) - 1, size)
-    return _listed(batch, size)
+            return listed(lambda n: random.geometric(float(share), n) - 1, size)
+    if dist.recipe and dist.recipe.maker == "negative_binomial" and dist.recipe.arguments:
+        return _negative_binomial(*dist.recipe.arguments, size, random)
+    return listed(batch, size)
+
+
+def _negative_binomial(successes: Any, chance: Any, size: int, random: np.random.Generator) -> list[int]:
+    """A Poisson count whose mean is a Gamma variable."""
+    p = rational(chance, "a probability to sample by")
+    shape, odds = real(successes, "the number of successes"), real((1 - p) / p, "the odds against a success")
+
+    def batch(n: int) -> Ints:
+        means = odds * random.standard_gamma(shape, n)
+        count(math.ceil(means.max()), "a negative binomial draw")
+        return poisson(random, means, n)
+
+    return listed(batch, size)
 
 
 def _poisson(mean: object, size: int, random: np.random.Generator) -> list[int]:
     count(math.ceil(rate := real(mean, "the Poisson mean")), "the Poisson mean")
-    return _listed(partial(poisson, random, rate), size)
+    return listed(partial(poisson, random, rate), size)
 
 
 def _shapes(a: object, b: object) -> tuple[float, float]:
@@ -130,10 +128,60 @@ def _sticks(prior: StickPrior, size: int, random: np.random.Generator) -> list[I
     return [stick_break(Stream(partial(_random_break, prior, seed))) for seed in seeds]
 
 
-def _sampler(law: object) -> Callable[[int, np.random.Generator], Any]:
+def _without_table(dist: Dist[Any]) -> Sampler | None:
+    if (formula := formula_of(dist)) is None or formula.outcomes.at_least() <= EAGER:
+        return None
+    if story := story_of(formula):
+        return story
+    match formula.shape, formula.outcomes:
+        case Product() as form, Multisets() as outcomes:
+            return partial(product_multisets, form, outcomes)
+        case Product() as form, Partitions() as splits:
+            return partial(product_partitions, form, splits)
+    return None
+
+
+def _finite(dist: Dist[X], size: int, random: np.random.Generator) -> list[X]:
+    """By the law's table, unless it has a formula with more outcomes than there are draws."""
+    direct, formula = _without_table(dist), formula_of(dist)
+    if direct is None or formula is None:
+        return choices(*float_table(dist), size, random)
+    # Draws from a table share their outcomes, which saves nothing if those are numbers.
+    if formula.outcomes.at_least() <= size and not isinstance(formula.outcomes, Span):
+        with suppress(TooLargeError):
+            return choices(*float_table(dist), size, random)
+    return direct(size, random)  # type: ignore[no-any-return]
+
+
+def _independent(law: Independent, size: int, random: np.random.Generator) -> list[tuple[Any, ...]]:
+    check_events("this sample", 10 * size * len(law.priors))
+    parts = [_sampler(prior)(size, random) for prior in law.priors]
+    return [tuple(part[i] for part in parts) for i in range(size)]
+
+
+def _prior(prior: Prior[X], size: int, random: np.random.Generator) -> list[X]:
+    """Its value at a Dirichlet point of each of its simplices."""
+    rows = [_dirichlet(dict(enumerate(simplex)), size, random) for simplex in prior.simplices()]
+    check_events("this sample", 100 * sum(row.size for row in rows))
+    points = ([dict(enumerate(map(Fraction, row[i]))) for row in rows] for i in range(size))
+    return [prior.value_at(list(map(Dist.from_weights, point))) for point in points]
+
+
+def _own(law: Distribution[X], size: int, random: np.random.Generator) -> Any:
+    draws = law.draws(size, random)
+    if not isinstance(draws, Sequence | np.ndarray) or len(draws) != size:
+        raise InvalidValueError(
+            f"{type(law).__name__}.draws must give a list of {size:,}, not {brief(draws)}"
+        )
+    return draws
+
+
+def _sampler(law: object) -> Sampler:
     match law:
+        case Distribution() if type(law).draws is not Distribution.draws:
+            return partial(_own, law)
         case Mapping() | str():
-            return partial(_choose, *float_table(law))
+            return partial(_finite, as_dist(law, "the distribution"))
         case InfiniteDist():
             return partial(_infinite, law)
         case Poisson():
@@ -144,37 +192,42 @@ def _sampler(law: object) -> Callable[[int, np.random.Generator], Any]:
             return partial(_dirichlet, law.parameters)
         case StickPrior():
             return partial(_sticks, law)
-    raise InvalidTypeError(
-        f"sample takes a Dist, InfiniteDist, Poisson, Beta, Dirichlet or StickPrior, not {brief(law)}"
-    )
+        case Independent():
+            return partial(_independent, law)
+        case Prior():
+            return partial(_prior, law)
+        case Distribution():
+            return law.draws  # which says how to give it a sampler
+    raise InvalidTypeError(f"sample takes a law, such as a Dist, a Beta or a StickPrior, not {brief(law)}")
+
+
+def has_sampler(law: Distribution[Any]) -> bool:
+    """Whether `sample` has a way to draw from a law."""
+    return _sampler(law) != law.draws
 
 
 @overload
-def sample(law: Dist[X], size: None = None, *, rng: Seed = None) -> X: ...
+def sample(law: Beta, size: None = None, *, rng: Seed = None) -> float: ...  # type: ignore[overload-overlap]
 @overload
-def sample(law: Dist[X], size: int, *, rng: Seed = None) -> list[X]: ...
+def sample(law: Beta, size: int, *, rng: Seed = None) -> Floats: ...  # type: ignore[overload-overlap]
 @overload
-def sample(law: InfiniteDist | Poisson, size: None = None, *, rng: Seed = None) -> int: ...
+def sample(law: Dirichlet, size: int | None = None, *, rng: Seed = None) -> Floats: ...  # type: ignore[overload-overlap]
 @overload
-def sample(law: InfiniteDist | Poisson, size: int, *, rng: Seed = None) -> list[int]: ...
+def sample(law: Distribution[X], size: None = None, *, rng: Seed = None) -> X: ...
 @overload
-def sample(law: Beta, size: None = None, *, rng: Seed = None) -> float: ...
-@overload
-def sample(law: Beta, size: int, *, rng: Seed = None) -> Floats: ...
-@overload
-def sample(law: Dirichlet, size: int | None = None, *, rng: Seed = None) -> Floats: ...
-@overload
-def sample(law: StickPrior, size: None = None, *, rng: Seed = None) -> InfiniteDist: ...
-@overload
-def sample(law: StickPrior, size: int, *, rng: Seed = None) -> list[InfiniteDist]: ...
+def sample(law: Distribution[X], size: int, *, rng: Seed = None) -> list[X]: ...
 def sample(law: object, size: int | None = None, *, rng: Seed = None) -> Any:
     """One draw, or `size` independent ones.
 
-    A `Dist`, `InfiniteDist` or Poisson law gives outcomes, a `Beta` floats, a `Dirichlet` rows of floats in
-    the order of its parameters, and a `StickPrior` lazy `InfiniteDist`s.
+    A `Beta` gives floats, a `Dirichlet` rows of floats in the order of its parameters, and a `StickPrior`
+    lazy `InfiniteDist`s. Any other law gives its outcomes. A closed form needs no table, and a `Distribution`
+    of your own is sampled by its method `draws(count, random)`.
 
     >>> sample(Dist("1|heads>"), 2)
     ['heads', 'heads']
+    >>> from coalg import multinomial, uniform
+    >>> sample(multinomial(1000)(uniform(range(50))), rng=1).size
+    1000
     """
     n = 1 if size is None else count(size, "size")
     check_events("this sample", n)
@@ -205,4 +258,4 @@ def urn_draws(urn: PolyaUrn, draws: int, *, rng: Seed = None) -> list[Any]:
     balls = instance(urn, "the urn", PolyaUrn).limit().parameters
     n, random = count(draws, "draws"), generator(rng)
     check_events("these draws", n)
-    return _choose(list(balls), _dirichlet(balls, 1, random)[0], n, random)
+    return choices(list(balls), _dirichlet(balls, 1, random)[0], n, random)

@@ -144,6 +144,42 @@ def follow_links(right: Ints, order: Ints, first: int) -> None:
 
 @uninterrupted
 @njit
+def cut_runs(
+    rng: Generator,
+    alpha: float,
+    founder: float,
+    largest: float,
+    masses: Floats,
+    kinds: Floats,
+    hits: Ints,
+    right: Ints,
+    done: int,
+    used: int,
+) -> tuple[int, int]:
+    """Cut the runs of a linked list while there is room; return how many pieces are final, and exist.
+
+    A piece is a run(u) if its kind u is above 0. It keeps its left part, and the other two go at the end.
+    """
+    while done < used and used + 2 < len(masses):
+        if kinds[done] == 0 or (masses[done] <= largest and hits[done] < 2):
+            done += 1
+            continue
+        left, table, rest = rng.standard_gamma(kinds[done]), rng.standard_gamma(founder), 0.0
+        if alpha > 0:
+            rest = rng.standard_gamma(alpha)
+        scale = masses[done] / (left + table + rest)
+        masses[done], masses[used], masses[used + 1] = scale * left, scale * table, scale * rest
+        kinds[used], kinds[used + 1] = 0, alpha
+        moved = _binomial(rng, hits[done], (table + rest) / (left + table + rest))
+        hits[used] = _binomial(rng, moved, table / (table + rest)) if moved else 0
+        hits[done], hits[used + 1] = hits[done] - moved, moved - hits[used]
+        right[used + 2], right[used + 1], right[done + 1] = right[done + 1], used + 2, used + 1
+        used += 2
+    return done, used
+
+
+@uninterrupted
+@njit
 def reseat(
     rng: Generator,
     alpha: float,

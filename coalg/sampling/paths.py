@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coalg import CompoundPoisson
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.limits import check_events
-from coalg.models.jumps import CompoundPoisson
-from coalg.sampling.draws import float_table
 from coalg.sampling.inputs import Floats, Seed, count, generator, instance, positive, real
+from coalg.sampling.tables import float_table
 
 # A point of a path is a time and a value, and as much again while it is built.
 _POINT_COST = 4

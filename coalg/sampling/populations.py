@@ -7,17 +7,16 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from coalg import GaltonWatson, MarkovChain
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 from coalg.exact.inputs import probability
 from coalg.exact.limits import check_events, check_size
-from coalg.kets.chains import MarkovChain
 from coalg.kets.channel import Channel
 from coalg.kets.multiset import Multiset, as_multiset
 from coalg.kets.order import ordered
-from coalg.models.branching import GaltonWatson
-from coalg.sampling.draws import float_table
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, real
 from coalg.sampling.restaurants import recorded_steps
+from coalg.sampling.tables import float_table
 from coalg.sampling.variates import multinomial
 
 X = TypeVar("X")

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coalg import CRP, OrderedCRP
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
 from coalg.sampling.inputs import Floats, Ints, Seed, count, counts, generator, instance, real
 from coalg.sampling.variates import beta_breaks
 
 
-class _Rule(NamedTuple):
+class Rule(NamedTuple):
+    """A restaurant's parameters as machine numbers."""
+
     alpha: float
     theta: float
     founder: float
@@ -26,10 +27,10 @@ class _Rule(NamedTuple):
     """The most tables there can be, or -1 for no bound. Floats would not say exactly."""
 
 
-def _rule(model: CRP | OrderedCRP) -> _Rule:
+def rule_of(model: CRP | OrderedCRP) -> Rule:
     instance(model, "the restaurant", CRP, OrderedCRP)
     alpha, theta = rational(model.alpha, "alpha"), rational(model.theta, "theta")
-    return _Rule(
+    return Rule(
         real(alpha, "alpha"),
         real(theta, "theta"),
         real(1 - alpha, "1 - alpha"),
@@ -42,16 +43,24 @@ def _index_type(n: int) -> type[np.int32] | type[np.int64]:
     return np.int32 if n < 2**31 - 1 else np.int64
 
 
-def _left_to_right(rule: _Rule, tables: int, random: np.random.Generator) -> Ints:
-    """The tables from the left, by their numbers in order of appearance. Their sizes play no part."""
-    from coalg.sampling.kernels import BURST, follow_links, link_tables
+def linked_order(right: Ints, length: int) -> Ints:
+    """The items of a linked list from the left, where node 0 is the far left and item i is node i + 1."""
+    from coalg.sampling.kernels import BURST, follow_links
 
-    right, order = np.zeros(tables + 1, _index_type(tables)), np.empty(tables, _index_type(tables))
-    for first in range(0, tables, BURST):
-        link_tables(random, rule.alpha, rule.theta, right, first)
-    for first in range(0, tables, BURST):
+    order = np.empty(length, right.dtype)
+    for first in range(0, length, BURST):
         follow_links(right, order, first)
     return order
+
+
+def _left_to_right(rule: Rule, tables: int, random: np.random.Generator) -> Ints:
+    """The tables from the left, by their numbers in order of appearance. Their sizes play no part."""
+    from coalg.sampling.kernels import BURST, link_tables
+
+    right = np.zeros(tables + 1, _index_type(tables))
+    for first in range(0, tables, BURST):
+        link_tables(random, rule.alpha, rule.theta, right, first)
+    return linked_order(right, tables)
 
 
 def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
@@ -62,7 +71,7 @@ def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Int
     >>> seating(CRP(alpha=-1, theta=1), 5).tolist()
     [0, 0, 0, 0, 0]
     """
-    rule, n, random = _rule(model), count(customers, "customers"), generator(rng)
+    rule, n, random = rule_of(model), count(customers, "customers"), generator(rng)
     check_events("this seating", n)
     from coalg.sampling.kernels import BURST, seat
 
@@ -79,7 +88,7 @@ def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Int
     return seats
 
 
-def _typical_tables(rule: _Rule, n: int) -> float:
+def typical_tables(rule: Rule, n: int) -> float:
     """Close to the mean number of tables: the solution of dk/dn = (theta + k alpha) / (theta + n)."""
     growth = math.log1p(max(n - 1, 0) / (rule.founder + rule.second))
     spread = math.expm1(rule.alpha * growth) / rule.alpha if rule.alpha else growth
@@ -94,9 +103,9 @@ def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) ->
     >>> int(table_sizes(CRP(alpha="1/2", theta=1), 10**9, rng=1).sum())
     1000000000
     """
-    rule, waiting, random = _rule(model), count(customers, "customers"), generator(rng)
+    rule, waiting, random = rule_of(model), count(customers, "customers"), generator(rng)
     # A table takes a Beta draw and a binomial draw.
-    check_events("these tables, on average,", 2 * _typical_tables(rule, waiting))
+    check_events("these tables, on average,", 2 * typical_tables(rule, waiting))
     from coalg.sampling.kernels import BURST, break_tables
 
     parts, tables = [np.empty(0, np.int64)], 0
@@ -120,7 +129,7 @@ def poisson_dirichlet(model: CRP | OrderedCRP, largest: int, *, rng: Seed = None
     >>> poisson_dirichlet(CRP(alpha=-1, theta=1), 3).tolist()
     [1.0, 0.0, 0.0]
     """
-    alpha, theta, founder, second, most = _rule(model)
+    alpha, theta, founder, second, most = rule_of(model)
     k, random = count(largest, "largest", 1), generator(rng)
     what = "these proportions"
     check_events(what, 4 * max(k, min(theta, most) if most > 0 else theta))
@@ -179,7 +188,7 @@ def reseating_path(
     >>> path.steps.tolist(), [int(sizes.sum()) for sizes in path.sizes]
     ([0, 5000, 10000], [1000, 1000, 1000])
     """
-    rule, random = _rule(model), generator(rng)
+    rule, random = rule_of(model), generator(rng)
     first = counts(start, "start")
     n, tables = sum(first), len(first)
     if n == 0:
@@ -189,9 +198,7 @@ def reseating_path(
     # Four arrays hold the customers, and a record is two arrays with their headers.
     stored, headers = 4 * n, 32
     check_events("this restaurant", stored)
-    path = Reseating(
-        recorded_steps(steps, every, headers + 2 * min(tables, _typical_tables(rule, n))), [], []
-    )
+    path = Reseating(recorded_steps(steps, every, headers + 2 * min(tables, typical_tables(rule, n))), [], [])
     from coalg.sampling.kernels import reseat
 
     seats, names, order = np.repeat(np.arange(tables), first), np.arange(n), np.arange(n)

@@ -51,15 +51,21 @@ class Scene:
     """The level where it ends."""
     slope: float
     """How far the scaffolding falls in a unit of time."""
+    cutoff: float = 0.0
+    """Spindles that would live less than this are left out, so counts and masses are of the others alone."""
 
     def __post_init__(self) -> None:
         for array in (self.levels, self.sizes, self.offsets):
             array.flags.writeable = False
 
     def __repr__(self) -> str:
-        return (
-            f"<Scene of {len(self.spindles):,} spindles between levels {self.bottom:g} and {self.height:g}>"
-        )
+        levels = f"between levels {self.bottom:g} and {self.height:g}"
+        return f"<Scene of {len(self.spindles):,} spindles{self.caveat} {levels}>"
+
+    @property
+    def caveat(self) -> str:
+        """The words that follow any count or mass of this scene: none, unless it has a cut-off."""
+        return f" above the cut-off {self.cutoff:g}" if self.cutoff else ""
 
     @property
     def is_discrete(self) -> bool:
@@ -110,7 +116,10 @@ class Scene:
         return np.flatnonzero((self.births <= y) & ((y < self.deaths) | self.cut))
 
     def skewer(self, level: object) -> NDArray[Any]:
-        """The sizes, from the left, of the spindles alive at this level."""
+        """The sizes, from the left, of the spindles alive at this level.
+
+        A continuum scene has only those above its cut-off. For statistics, use `continuum_skewers`.
+        """
         return self.sizes_at(self.alive(level), real(level, "level"))
 
     def sizes_at(self, spindles: Ints, levels: Floats | float) -> NDArray[Any]:

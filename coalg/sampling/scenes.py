@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from coalg import OrderedCRP
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.limits import check_events
-from coalg.models.ordered_restaurant import OrderedCRP
 from coalg.sampling.bessel import fill_bridges, lifetimes_from
 from coalg.sampling.inputs import (
     Floats,
@@ -110,9 +110,9 @@ def continuum_scene(
 ) -> Scene:
     """BESQ(-2 alpha) spindles on a Stable(1 + alpha) scaffolding, from the masses `start`; 0 < alpha < 1.
 
-    Spindles that would live less than `cutoff` (by default, height / 1000) are left out, which biases
-    the skewer by the order of (cutoff / level)^(1 - alpha). Spindles are drawn exactly at every multiple of
-    height / steps, and more finely if they are short.
+    This is a picture. Spindles that would live less than `cutoff` (by default, height / 1000) are left out,
+    so its counts and masses are biased: take statistics from `continuum_skewers`. Spindles are drawn exactly
+    at every multiple of height / steps, and more finely if they are short.
 
     >>> model = OrderedCRP(alpha="1/2", theta="1/2")
     >>> continuum_scene(model, start=(0.75, 0.25), cutoff=1e-3, rng=1).skewer(0).tolist()
@@ -149,7 +149,9 @@ def continuum_scene(
     fill_bridges(random, 4 + 2 * alpha, levels, sizes, offsets, ends)
     # The drift that compensates the jumps kept, when E exp(-s X(t)) = exp(t s^(1 + alpha)).
     slope = (1 + alpha) / math.gamma(real(1 - model.alpha, "1 - alpha")) / shortest**alpha
-    return Scene(levels, sizes, offsets, bottom=0.0, height=top, entry=entry, exit=0.0, slope=slope)
+    return Scene(
+        levels, sizes, offsets, bottom=0.0, height=top, entry=entry, exit=0.0, slope=slope, cutoff=shortest
+    )
 
 
 def _knots(births: Floats, deaths: Floats, height: float, steps: int) -> tuple[Floats, Ints]:

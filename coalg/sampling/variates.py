@@ -12,14 +12,14 @@ _SMALL_SHAPE = 0.1
 """A Gamma draw of at least this shape underflows with a chance below 10^-30."""
 
 
-def poisson(random: Generator, mean: float, size: int) -> Ints:
+def poisson(random: Generator, mean: float | Floats, size: int) -> Ints:
     """Poisson counts. Arrival k comes at a Gamma(k) time, and the count in the time left is Poisson again."""
-    if mean <= LARGE:
+    if np.max(mean, initial=0) <= LARGE:
         return random.poisson(mean, size)
     counts, left = np.zeros(size, np.int64), np.full(size, mean)
     while (left > LARGE).any():
         # The chance that an arrival so far short of the mean is late is below 10^-300.
-        arrivals = np.floor(left - 40 * np.sqrt(left))
+        arrivals = np.maximum(np.floor(left - 40 * np.sqrt(left)), 0)
         counts += arrivals.astype(np.int64)
         left -= random.standard_gamma(arrivals)
     return counts + random.poisson(left)
@@ -34,6 +34,34 @@ def multinomial(random: Generator, trials: int, chances: Floats) -> Ints:
     counts = np.empty(len(chances), np.int64)
     share_out(random, trials, chances, np.argsort(-chances, kind="stable"), counts)
     return counts
+
+
+def binomial(random: Generator, trials: Ints, p: float) -> Ints:
+    """For each number of trials, how many succeed."""
+    if trials.max(initial=0) <= LARGE:
+        return random.binomial(trials, p)
+    return np.array([multinomial(random, n, np.array([p, 1 - p]))[0] for n in trials.tolist()])
+
+
+def hypergeometric(random: Generator, draws: int, balls: Ints) -> Ints:
+    """How many of each colour are among so many balls that are not put back.
+
+    Give each ball a uniform key, and take those with the least. A threshold on the keys settles one side of
+    it.
+    """
+    taken = np.zeros_like(balls)
+    while 0 < draws < (held := int(balls.sum())) and held >= 10**9:  # NumPy takes no more
+        if 2 * draws <= held:
+            below = binomial(random, balls, draws / held)
+        else:
+            below = balls - binomial(random, balls, (held - draws) / held)
+        if below.sum() <= draws:
+            taken, draws, balls = taken + below, draws - int(below.sum()), balls - below
+        else:
+            balls = below
+    if draws in (0, balls.sum()):
+        return taken + balls * (draws > 0)
+    return taken + random.multivariate_hypergeometric(balls, draws)
 
 
 def dirichlet(random: Generator, shapes: Floats, size: int) -> Floats:

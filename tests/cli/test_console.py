@@ -19,6 +19,16 @@ from coalg.cli.main import main
             ["uniform([1/3, 2, 3])", "--float"],
             "0.333333333333333|1/3> + 0.333333333333333|2> + 0.333333333333333|3>",
         ),
+        # The sum of e^-1 / k! over k > 100, by mpmath.
+        (["1 - poisson(1).cdf(100)", "--float"], "3.94147589063752e-161"),
+        (
+            ["import sympy; 1 - sympy.exp(-1) * sum(1 / sympy.factorial(k) for k in range(101))", "--float"],
+            "3.94147589063752e-161",
+        ),
+        (
+            ["import sympy; sympy.sqrt(2) - sympy.I / 3, sympy.oo", "--float"],
+            "(1.4142135623731 - 0.333333333333333*I, oo)",
+        ),
         (["poisson(1)[0], 1/10**400", "--float"], "(0.367879441171442, 1e-400)"),
         (["MarkovChain({0: bernoulli(1/4), 1: dirac(0)})", "--float"], "0 -> 0.75|0> + 0.25|1>\n1 -> 1|0>"),
         (["uniform(['[red]', '<b>'])"], "1/2|'<b>'> + 1/2|'[red]'>"),

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from typesetting import compiled, needs_latex
 
 from coalg.cli.main import main
 
@@ -224,3 +225,45 @@ def test_the_output_holds_only_verdicts_in_any_encoding(tmp_path):
     with command(str(tmp_path), env=os.environ | {"PYTHONIOENCODING": "latin-1"}) as run:
         lines = run.stdout.read().splitlines()
     assert (run.returncode, [line.split()[0] for line in lines]) == (0, [b"law", rb"\u03b8", b"1"])
+
+
+ODD = '''
+@law(r=probabilities(), word=one_of("50% & $x_1$ #{", "\\\\input{x} α≤ж"))
+def a_b(r, word):
+    """Costs 5% & more: ~^_{ \\\\bad."""
+    return Equal(dirac(word), dirac(r))
+'''
+
+
+@pytest.mark.parametrize("suffix", ["md", "tex"])
+def test_a_report_has_every_verdict_and_the_status_stays(verify, tmp_path, suffix):
+    (tmp_path / "broken.py").write_text("import coalg.laws\n1 / 0")
+    out = tmp_path / f"proofs.{suffix}"
+    status, printed = verify(TRUE + ODD, "--json", "--report", str(out))
+    assert (status, [row["status"] for row in json.loads(printed)]) == (1, ["error", "proved", "refuted"])
+    text = out.read_text("utf-8").lower()
+    assert text.index("broken") < text.index("twice") < text.rindex("refuted")
+
+
+@needs_latex
+def test_a_report_compiles(verify, tmp_path):
+    verify(TRUE + ODD, "--report", str(tmp_path / "proofs.tex"))
+    text = compiled(tmp_path / "proofs.tex")
+    assert [words for words in ("twice", "proved", "refuted", "5%&more") if words not in text] == []
+
+
+@pytest.mark.parametrize("name", ["laws.py", "a.pdf", "missing/a.md", "pipe.md"])
+def test_a_report_that_cannot_be_written_is_refused_before_the_work(verify, tmp_path, name):
+    os.mkfifo(tmp_path / "pipe.md")
+    assert verify(TRUE, "--report", str(tmp_path / name)) == (2, "")
+    assert (tmp_path / "laws.py").read_text() == HEAD + TRUE
+
+
+def test_the_catalogue_gets_the_cores_and_a_file_gets_one(monkeypatch, verify):
+    from coalg.cli import workers
+
+    asked = []
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
+    monkeypatch.setattr(workers, "verdicts", lambda _, __, jobs, ___: (x for x in asked.append(jobs) or ()))
+    main(["verify"]), verify(TRUE), main(["verify", "-j", "2"])
+    assert asked == [3, 1, 2]

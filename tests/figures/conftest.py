@@ -1,7 +1,7 @@
 import pytest
 from matplotlib.figure import Figure
 
-from coalg.models.ordered_restaurant import OrderedCRP
+from coalg import OrderedCRP
 from coalg.sampling import updown_scene
 
 

@@ -9,10 +9,10 @@ from matplotlib import rc_context
 from matplotlib.colors import to_hex
 from PIL import Image, ImageColor
 
+from coalg import OrderedCRP
 from coalg.cli.main import main
 from coalg.figures import explore
 from coalg.figures.style import colours, spindle_numbers
-from coalg.models.ordered_restaurant import OrderedCRP
 from coalg.sampling import continuum_scene, updown_scene
 
 api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
@@ -292,7 +292,7 @@ def test_masses_and_empty_scenes(visit, tmp_path):
     model = OrderedCRP(alpha="1/2", theta=0)
     page = visit(explore(continuum_scene(model, start=(0.75, 0.25), cutoff=0.01, rng=1), tmp_path / "a.html"))
     page.fill("#level", "0")
-    assert page.inner_text("#caption") == "Level 0: mass 1 at 2 tables"
+    assert page.inner_text("#caption") == "Level 0: mass 1 at 2 tables above the cut-off 0.01"
     assert np.allclose(blocks(page)[0], [0.75, 0.25])
     page = visit(explore(updown_scene(model, height=2), tmp_path / "b.html"))
     page.fill("#level", "200")

@@ -1,6 +1,5 @@
 """PGF and TikZ files, compiled by pdflatex and read back from the page."""
 
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -9,26 +8,21 @@ import pytest
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from PIL import Image
+from typesetting import compiled, needs_latex
 
-from coalg import uniform
+from coalg import Network, dirac, uniform
 from coalg.cli.main import main
-from coalg.figures import finality_square, plot_diagram, plot_dist, plot_evolution, plot_scene, save
-
-needs_latex = pytest.mark.skipif(
-    not all(map(shutil.which, ["pdflatex", "kpsewhich", "pdftotext", "pdftoppm"]))
-    or subprocess.run(["kpsewhich", "tikz.sty", "standalone.cls"], capture_output=True).returncode != 0,
-    reason="pdflatex, TikZ, the standalone class or Poppler is missing",
+from coalg.figures import (
+    finality_square,
+    plot_diagram,
+    plot_dist,
+    plot_evolution,
+    plot_scene,
+    save,
+    string_diagram,
 )
+
 SQUARES = ["infinite", "finite", "mean"]
-
-
-def compiled(source):
-    """The text of the PDF that this file compiles to, without its spaces."""
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", source.name]
-    result = subprocess.run(command, cwd=source.parent, capture_output=True, text=True, errors="replace")
-    assert result.returncode == 0, result.stdout[-2000:]
-    text = subprocess.check_output(["pdftotext", "-raw", source.with_suffix(".pdf"), "-"], encoding="utf-8")
-    return "".join(text.split())
 
 
 def paper(folder, body, kind="standalone", packages="pgf"):
@@ -44,6 +38,15 @@ def test_tikz_compiles_alone_and_inside_a_paper(tmp_path):
     assert "head,tail" in compiled(tmp_path / "infinite.tex")
     text = paper(tmp_path, r"\input{finite}between\par\input{mean}after", "article", "tikz,amssymb")
     assert text.index("next") < text.index("mean") < text.index("after")
+
+
+@needs_latex
+def test_a_networks_names_reach_the_page_as_typed(tmp_path):
+    names = ["a&b#c", "50%", r"\input{x}", "$x^2$", "α≤♠", "];"]
+    net = Network({"ж": dirac(0)} | dict.fromkeys(names, (["ж"], dirac)))
+    save(string_diagram(net, names[1:]), tmp_path / "net.tex")
+    for text in compiled(tmp_path / "net.tex"), paper(tmp_path, r"\input{net}", packages="tikz,amssymb"):
+        assert [text.count(name) for name in ["[U+0436]", *names]] == [1, 1, 2, 2, 2, 2, 2]
 
 
 @needs_latex

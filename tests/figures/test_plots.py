@@ -7,16 +7,10 @@ from matplotlib import pyplot
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
-from coalg import figures, sampling, symbols
+from coalg import CRP, OrderedCRP, PolyaUrn, Stream, binomial, figures, sampling, stick_break, symbols
 from coalg.exact.errors import CoalgError
 from coalg.kets.dist import Dist, bernoulli, dirac, uniform
 from coalg.kets.multiset import Multiset
-from coalg.models.draws import binomial
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
-from coalg.models.sticks import stick_break
-from coalg.models.urn import PolyaUrn
-from coalg.streams.stream import Stream
 
 OMEGA = Dist("1/4|R> + 1/3|G> + 1/4|B> + 1/6|Y>")
 GEOMETRIC = stick_break(Stream.constant("2/5"))

@@ -9,6 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
+from coalg import OrderedCRP
 from coalg.figures import (
     animate,
     plot_evolution,
@@ -18,7 +19,6 @@ from coalg.figures import (
     plot_spindles,
 )
 from coalg.figures.style import colours, spindle_numbers
-from coalg.models.ordered_restaurant import OrderedCRP
 from coalg.sampling import continuum_scene, galton_watson_scene, reseating_path, updown_scene
 
 HALF = OrderedCRP(alpha="1/2", theta="1/2")

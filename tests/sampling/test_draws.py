@@ -7,20 +7,23 @@ import pytest
 from sampling.fit import FITS, REJECTS, chi_square, kolmogorov, mean_test, repeat
 from scipy import stats
 
-from coalg import symbols
+from coalg import (
+    CRP,
+    Beta,
+    Dirichlet,
+    InfiniteDist,
+    PolyaUrn,
+    Stream,
+    binomial,
+    multinomial,
+    poisson,
+    stick_break,
+    symbols,
+)
 from coalg.exact.errors import InvalidValueError, TooLargeError
 from coalg.exact.limits import limits
 from coalg.kets.dist import Dist, uniform
-from coalg.models.beta import Beta
-from coalg.models.dirichlet import Dirichlet
-from coalg.models.draws import binomial, multinomial
-from coalg.models.jumps import poisson
-from coalg.models.restaurant import CRP
-from coalg.models.sticks import stick_break
-from coalg.models.urn import PolyaUrn
 from coalg.sampling import sample, stick_weights, urn_draws
-from coalg.streams.infinite import InfiniteDist
-from coalg.streams.stream import Stream
 
 OMEGA = Dist("1/4|R> + 1/3|G> + 1/4|B> + 1/6|Y>")
 

@@ -6,19 +6,22 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from coalg import sampling, symbols
+from coalg import (
+    CRP,
+    Beta,
+    CompoundPoisson,
+    Dirichlet,
+    GaltonWatson,
+    MarkovChain,
+    OrderedCRP,
+    PolyaUrn,
+    sampling,
+    symbols,
+)
 from coalg.exact.errors import CoalgError, TooLargeError
 from coalg.exact.limits import limits
-from coalg.kets.chains import MarkovChain
 from coalg.kets.dist import Dist, bernoulli, dirac
 from coalg.kets.multiset import Multiset
-from coalg.models.beta import Beta
-from coalg.models.branching import GaltonWatson
-from coalg.models.dirichlet import Dirichlet
-from coalg.models.jumps import CompoundPoisson
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
-from coalg.models.urn import PolyaUrn
 
 X = symbols("x")
 ROW, COIN = OrderedCRP(alpha="1/2", theta="1/2"), bernoulli("1/2")
@@ -44,6 +47,7 @@ GOOD = {
     "spindle_path": {"alpha": 0.5, "start": 1.0, "lifetime": 2.0, "steps": 3},
     "updown_scene": {"model": ROW, "start": (2, 1), "height": 2.0},
     "continuum_scene": {"model": ROW, "start": (2.0, 1.0), "height": 2.0, "cutoff": 0.5, "steps": 3},
+    "continuum_skewers": {"model": ROW, "start": (2.0, 1.0), "levels": [1.0], "tolerance": 0.25},
     "galton_watson_scene": {"spindles": 3, "population": 2, "emigration": 0.5},
     "replicate": {"experiment": lambda rng: rng.random(), "runs": 2, "jobs": 1},
 }

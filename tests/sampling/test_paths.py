@@ -3,8 +3,8 @@ import pytest
 from sampling.fit import FITS, REJECTS, chi_square, kolmogorov, mean_test, repeat
 from scipy import stats
 
+from coalg import CompoundPoisson
 from coalg.kets.dist import Dist
-from coalg.models.jumps import CompoundPoisson
 from coalg.sampling import (
     Path,
     bessel_path,

@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 from sampling.fit import FITS, REJECTS, chi_square, repeat
 
-from coalg.kets.chains import MarkovChain
+from coalg import GaltonWatson, MarkovChain, moran, wright_fisher
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, dirac
 from coalg.kets.multiset import Multiset
-from coalg.models.branching import GaltonWatson
-from coalg.models.populations import moran, wright_fisher
 from coalg.sampling import chain_path, galton_watson_path, moran_path, wright_fisher_path
 
 START = Multiset("3|b> + 1|c>")

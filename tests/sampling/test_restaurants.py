@@ -6,8 +6,7 @@ import pytest
 from sampling.fit import FITS, REJECTS, chi_square, kolmogorov, mean_test, repeat
 from scipy import integrate, special, stats
 
-from coalg.models.ordered_restaurant import OrderedCRP
-from coalg.models.restaurant import CRP
+from coalg import CRP, OrderedCRP
 from coalg.sampling import kernels, poisson_dirichlet, reseating_path, seating, table_sizes
 
 PARAMETERS = [("1/2", 1), (0, 2), ("3/4", "-1/2"), ("-1/3", 1), ("0.999", "-0.998")]

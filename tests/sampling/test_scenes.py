@@ -5,9 +5,9 @@ import pytest
 from sampling.fit import FITS, REJECTS, chi_square, kolmogorov, mean_test, repeat
 from scipy import stats
 
+from coalg import OrderedCRP
 from coalg.exact.errors import TooLargeError
 from coalg.exact.limits import limits
-from coalg.models.ordered_restaurant import OrderedCRP
 from coalg.sampling import continuum_scene, galton_watson_scene, kernels, updown_scene
 
 HALF = OrderedCRP(alpha="1/2", theta="1/2")

@@ -9,7 +9,7 @@ from sampling.fit import FITS, REJECTS, chi_square, mean_test, repeat
 from scipy import sparse
 from scipy.sparse.linalg import expm_multiply
 
-from coalg.models.ordered_restaurant import OrderedCRP
+from coalg import OrderedCRP
 from coalg.sampling import kernels, sample, updown_scene
 
 
