@@ -38,6 +38,7 @@ from coalg.kets.sets import Partition as Partition
 from coalg.kets.sets import SetPartition as SetPartition
 from coalg.kets.sets import compositions_of, multisets_of, partitions_of, set_partitions_of, up_to
 from coalg.kets.values import Model
+from coalg.migration import install as _read_old_pickles
 from coalg.models.multisets.bags import accumulate, arrange, draw_add, draw_delete, flrn, iid
 from coalg.models.multisets.draws import binomial, hypergeometric, multinomial, polya
 from coalg.models.multisets.urn import PolyaUrn
@@ -60,6 +61,9 @@ from coalg.prover.lists import length, product_of, tabulate, total
 from coalg.streams.coalgebra import Coalgebra, head_tail
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.stream import Colist, Stream
+
+# isort: split
+from coalg import shortcuts  # noqa: F401 - importing them attaches them
 
 __all__ = [
     "CRP",
@@ -144,3 +148,5 @@ __all__ = [
     "without_shortcuts",
     "wright_fisher",
 ]
+
+_read_old_pickles()

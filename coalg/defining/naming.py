@@ -9,8 +9,7 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
 from coalg.kets.channel import Channel, named_channel
 from coalg.kets.dist import Dist, named
-from coalg.kets.outcomes import holds_unknowns
-from coalg.prover.core.run import current_run
+from coalg.kets.values import Model
 from coalg.stored import Recipe
 
 K = TypeVar("K")
@@ -42,7 +41,7 @@ def sized_channel(name: str, law: Callable[[Size, Any], Dist[K]], n: Plain) -> C
     return channel
 
 
-def method_channel(model: object, name: str, row: Callable[[Any], Dist[K]]) -> Channel[Any, K]:
+def method_channel(model: Model, name: str, row: Callable[[Any], Dist[K]]) -> Channel[Any, K]:
     """The channel that a model's property of this name gives.
 
     >>> from coalg import CRP
@@ -52,12 +51,13 @@ def method_channel(model: object, name: str, row: Callable[[Any], Dist[K]]) -> C
     return named_channel(name, row, Recipe(getattr, (model, name)))
 
 
-def method_law(model: object, name: str, n: Size, law: Dist[K]) -> Dist[K]:
+def method_law(model: Model, name: str, n: Size, law: Dist[K]) -> Dist[K]:
     """The law by formula that `model.name(n)` gives. It then pickles without its table.
 
     >>> from coalg import CRP
     >>> CRP(theta=1).partitions(500)
     <CRP(alpha=0, theta=1).partitions(500): too large to show; look up an outcome with [ ]>
     """
-    owner = type(model).__name__ if current_run() and holds_unknowns(model) else repr(model)
+    plain = all(isinstance(x, int | str | Rational) for x in model.arguments().values())
+    owner = repr(model) if plain else f"{type(model).__name__}(...)"
     return named(law, f"{owner}.{name}({_shown(n)})", Recipe(getattr(model, name), (n,)))

@@ -53,6 +53,8 @@ class Formula:
         self.name = "this law"
         self.shape: Any = None
         """What a shortcut knows of its form."""
+        self.kernel: Callable[[], Table | None] | None = None
+        """A shortcut's way to its table."""
 
     def as_given(self, member: Any) -> Any:
         """What the formula returns."""

@@ -12,7 +12,7 @@ from coalg.exact.counting import choose
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, brief
 from coalg.exact.inputs import Size, count, size, whole, whole_or_none
 from coalg.exact.integers import capped_choose, partition_count
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_size, current_limits
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.symbolic import Symbolic
 from coalg.kets import series
@@ -165,7 +165,7 @@ class Multisets(Outcomes[Multiset[K]]):
             colours = self.colours.how_many()
             return choose(self.size + colours - 1, colours - 1) if colours else int(self.size == 0)
         n = min(self.size, sum(self.most) - self.size)
-        check_size("counting these multisets", n * len(self.most))
+        check_size("counting these multisets", n * len(self.most) // 16)
         ways = [1] + [0] * n
         for m in self.most:
             sums = [0, *accumulate(ways)]
@@ -175,7 +175,7 @@ class Multisets(Outcomes[Multiset[K]]):
     def at_least(self) -> int:
         n = self.size if self.most is None else min(self.size, sum(self.most) - self.size)
         bound = capped_choose(n + len(self.colours) - 1, n)
-        if self.most is None or bound < 1000:
+        if self.most is None or bound <= current_limits().outcomes // 1000:
             return bound
         if n * len(self.most) <= 10**6:
             return int(self.how_many())

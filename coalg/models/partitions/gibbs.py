@@ -38,12 +38,15 @@ from coalg.models.partitions.reseating import Restaurant, Sizes, table_sizes
 from coalg.prover.lists import length, product_of, total
 
 
-def stirling_numbers(more: int, stay: Number, alpha: Number, most: int) -> list[Number]:
-    """S(more, j) for j up to `most`, where S(0, 0) = 1 and S(m + 1, j) = (stay + m - j alpha) S(m, j) + S(m, j - 1)."""
+def stirling_numbers(more: int, stay: Any, alpha: Any, most: int, step: Any = 1) -> list[Any]:
+    """The generalised Stirling numbers S(more, 0..most), where S(0, 0) = 1 and
+
+    S(m + 1, j) = (stay + m step - j alpha) S(m, j) + S(m, j - 1).
+    """
     row: list[Any] = [1]
     for m in range(more):
         pairs = enumerate(zip([*row, 0], [0, *row], strict=True))
-        row = [(stay + m - j * alpha) * same + fewer for j, (same, fewer) in pairs][: most + 1]
+        row = [(stay + m * step - j * alpha) * same + fewer for j, (same, fewer) in pairs][: most + 1]
     return row
 
 
@@ -127,6 +130,7 @@ class Gibbs(Restaurant):
         self._require_room(n, k)
         return self.rule(m, n, k)
 
+    @definition
     def seat(self, sizes: Iterable[Plain]) -> Dist[int]:
         """The next customer's table: its place in `sizes`, or `len(sizes)` for a new one. A 0 stays empty.
 
@@ -169,6 +173,7 @@ class Gibbs(Restaurant):
             self.V(n, k) * product_of(parts, lambda m: rising(1 - self.alpha, m - 1) if m != 0 else 1)
         )
 
+    @definition
     def partitions(self, n: Plain) -> Dist[Sizes]:
         """The law of the table sizes of n customers, as a decreasing tuple: the Ewens-Pitman formula.
 

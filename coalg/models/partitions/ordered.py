@@ -39,6 +39,7 @@ class OrderedCRP(Restaurant):
         require(self, self.alpha + self.theta, "alpha or theta to be positive")
         self.fix(unordered=CRP(alpha=self.alpha, theta=self.theta))
 
+    @definition
     def seat(self, sizes: Iterable[Plain]) -> Dist[tuple[str, int]]:
         """Where the next customer goes: ("join", i) is table i from the left, and ("open", i) a new table
         with i tables to its left.
