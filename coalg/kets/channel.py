@@ -23,7 +23,7 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
-from coalg.exact.symbolic import Change, Number, share, substituted
+from coalg.exact.symbolic import Change, Number, Symbolic, share, substituted
 from coalg.kets import matrices
 from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture
 from coalg.kets.distribution import Distribution
@@ -98,7 +98,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         >>> Channel.from_weights({"a": {"x": 2, "y": 1}})
         a -> 2/3|x> + 1/3|y>
         """
-        if isinstance(weights, Mapping):
+        if isinstance(weights, Mapping) and not matrices.is_matrix(weights):
             return Channel({x: matrices.row_law(x, row, scaled=True) for x, row in weights.items()})
         if not matrices.is_matrix(weights):
             raise InvalidTypeError(f"the weights are a mapping of rows or a matrix, not {brief(weights)}")
@@ -308,7 +308,11 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return maker if isinstance(maker, str) and "Channel" not in maker else None
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._rows.values()) if self._finite else self._name)
+        if self._finite:
+            return hash(frozenset(self._rows.values()))
+        # The name of binomial(n) does not show an unknown n, whose hash a proof must hear of.
+        sizes = self._recipe and self._recipe.arguments
+        return hash((self._name, *[n for n in sizes or () if isinstance(n, Symbolic)]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (self._recipe or Recipe("Channel", (self._rows,))).reduced()

@@ -108,8 +108,13 @@ def _beta(a: object, b: object, size: int, random: np.random.Generator) -> Float
 
 def _dirichlet(parameters: Any, size: int, random: np.random.Generator) -> Floats:
     check_events("this sample", size * len(parameters))
-    shapes = [positive(a, f"the weight of {brief(x)}") for x, a in parameters.items()]
-    return dirichlet(random, np.array(shapes), size)
+    shapes = [positive(a, f"the weight of {brief(x)}") for x, a in parameters.items() if a != 0]
+    rows = dirichlet(random, np.array(shapes), size)
+    if len(shapes) == len(parameters):
+        return rows
+    padded = np.zeros((size, len(parameters)))
+    padded[:, [a != 0 for a in parameters.values()]] = rows
+    return padded
 
 
 def _random_break(prior: StickPrior, seed: int, i: int) -> Fraction:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
@@ -17,12 +18,13 @@ from coalg.defining import (
     labelled,
     later_sums,
     positive,
+    require_positive,
     sequence,
     size,
     whole_or_none,
 )
 from coalg.exact.counting import rising
-from coalg.exact.errors import InvalidValueError
+from coalg.exact.errors import InvalidValueError, ZeroDivisorError
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.dist import Dist
 from coalg.kets.multiset import Multiset
@@ -35,7 +37,9 @@ Counts = MultisetLike | Iterable[Plain]
 
 
 class Dirichlet(Factor[Dist[Any]]):
-    """The law of a distribution on some labels, from a mapping of positive parameters or a list.
+    """The law of a distribution on some labels, from a mapping or a list of parameters.
+
+    The parameters are 0 or more, and not all 0. A label whose parameter is 0 has probability 0.
 
     The labels keep the order in which they were given, except that 0..n-1 are always in their own. Lists
     and `betas` go by that order, so two Dirichlets are equal only if they have the same one.
@@ -53,7 +57,8 @@ class Dirichlet(Factor[Dist[Any]]):
     """The place of each label, unless they are 0..n-1."""
 
     def __init__(self, parameters: Counts) -> None:
-        given = labelled(parameters, lambda a: positive(a, "a Dirichlet parameter"), "Dirichlet's parameters")
+        read = partial(positive, name="a Dirichlet parameter", strictly=False)
+        given = labelled(parameters, read, "Dirichlet's parameters")
         if not given:
             raise InvalidValueError("a Dirichlet law needs at least one parameter")
         if isinstance(given, Mapping) and given.keys() != set(range(len(given))):
@@ -64,6 +69,7 @@ class Dirichlet(Factor[Dist[Any]]):
             self.fix(
                 parameters=MappingProxyType(dict(enumerate(a))) if type(a) is tuple else a, _a=a, _places=None
             )
+        require_positive(total(self._a), lambda: "a Dirichlet law needs a positive parameter")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dirichlet) and self._places == other._places and self._a == other._a
@@ -96,10 +102,10 @@ class Dirichlet(Factor[Dist[Any]]):
         return self._in_order(labelled(counts, lambda k: size(k, "a count"), "the counts"))
 
     def simplices(self) -> list[Sequence[Number]]:
-        return [self._a]
+        return [[a for a in self._a if a != 0]]
 
     def value_at(self, points: Sequence[Dist[int]]) -> Dist[Any]:
-        return self._labelled(points[0])
+        return points[0].map([x for x, a in self.parameters.items() if a != 0].__getitem__)
 
     def moment(self, powers: Counts) -> Number:
         """E[prod omega(x)^k_x] = prod (a_x)_(k_x) / (sum a)_(sum k), for a multiset, mapping or list of powers.
@@ -136,11 +142,13 @@ class Dirichlet(Factor[Dist[Any]]):
         Dirichlet({'a': 1, 'b': 3})
         """
         a, k = self._a, self._counts(counts)
+        if total(up_to(length(a) - 1), lambda i: a[i] == 0 and k[i] != 0):
+            raise ZeroDivisorError("this draw has probability 0: it holds a label whose parameter is 0")
         after = tabulate(length(a), lambda i: a[i] + k[i])
         return Dirichlet(after if self._places is None else dict(zip(self._places, after, strict=True)))
 
     def marginal(self, x: object) -> Beta:
-        """The law of omega(x), among two labels or more.
+        """The law of omega(x), where x and some other label have positive parameters.
 
         >>> Dirichlet([1, 2, 3]).marginal(1)
         Beta(2, 4)
@@ -152,6 +160,8 @@ class Dirichlet(Factor[Dist[Any]]):
 
     def betas(self) -> tuple[Beta, ...]:
         """The Beta(a_i, a_(i+1) + ... + a_(n-1)), in label order, whose stick breaking has this law.
+
+        The parameters must be positive.
 
         >>> Dirichlet([1, 2, 3]).betas()
         (Beta(1, 5), Beta(2, 3))
@@ -166,6 +176,8 @@ class Dirichlet(Factor[Dist[Any]]):
         2.0
         """
         given: Any = omega
+        if 0 in self._a:
+            raise InvalidValueError("a Dirichlet law with a parameter of 0 has no density")
         if not isinstance(given, str) and not is_labelled(given):
             given = dict(zip(self.parameters, self._in_order(sequence(given, "the point")), strict=True))
         return dirichlet_density(self._a, [exact(x) for x in self._in_order(Dist(given))], digits)
