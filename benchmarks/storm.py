@@ -144,19 +144,40 @@ def timed(run: Callable[..., Any], *arguments: Any, **named: Any) -> tuple[float
     return time.process_time() - start, result
 
 
+def solvers(kind: str, name: str) -> dict[str, Any]:
+    """Storm's default, and its state elimination on lines. Elsewhere that, like its LU, is several times slower."""
+    found = {"default": stormpy.Environment()}
+    if kind == "small loops" or name.startswith("retransmission"):
+        found["elimination"] = environment = stormpy.Environment()
+        environment.solver().set_linear_equation_solver_type(
+            stormpy.environments.EquationSolverType.ELIMINATION
+        )
+    return found
+
+
 def measure(kind: str, name: str, rows: Rows) -> float:
     """Print one row, and return how many times faster coalg is."""
     (question,), model = stormpy.parse_properties('P=? [F "won"]'), storm_model(rows)
     ours, theirs = [], []
-    while len(ours) < 7 and sum(ours + theirs) < 2:
+    while len(ours) < 9 and sum(seconds for seconds, _ in theirs) < 2:
         seconds, answer = timed(chain_of(rows).hitting_probability, {"won"}, next(iter(rows)))
         ours.append(seconds)
-        seconds, result = timed(stormpy.model_checking, model, question, only_initial_states=True)
-        theirs.append(seconds)
-        if answer != Rational(str(result[0].value)):
-            raise SystemExit(f"{name}: the answers differ")
-    ratio = min(theirs) / min(ours)
-    row(f"{kind}: {name}", f"{len(rows):,}", shown(min(ours)), shown(min(theirs)), f"**{ratio:,.1f}x**")
+        for solver, environment in solvers(kind, name).items():
+            seconds, result = timed(
+                stormpy.model_checking, model, question, only_initial_states=True, environment=environment
+            )
+            theirs.append((seconds, solver))
+            if answer != Rational(str(result[0].value)):
+                raise SystemExit(f"{name}: the answers differ")
+    best, solver = min(theirs)
+    ratio = best / min(ours)
+    row(
+        f"{kind}: {name}",
+        f"{len(rows):,}",
+        shown(min(ours)),
+        f"{shown(best)} ({solver})",
+        f"**{ratio:,.1f}x**",
+    )
     return ratio
 
 

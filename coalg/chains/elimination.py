@@ -32,10 +32,7 @@ def _dense_solution(equations: dict[int, Equation], wanted: Collection[int]) -> 
 
     size, place = len(equations), {i: k for k, i in enumerate(equations)}
     right = [-row.pop(CONSTANT, 0) for row in equations.values()]
-    if size <= 12 or 2 * sum(map(len, equations.values())) > size**2:
-        matrix = fmpz_mat(size, size, [row.get(j, 0) for row in equations.values() for j in place])
-    else:
-        matrix = dense(({place[j]: x for j, x in row.items()} for row in equations.values()), size)
+    matrix = dense(({place[j]: x for j, x in row.items()} for row in equations.values()), size)
     longest = max(map(abs, right)).bit_length()
     if longest > 500 and longest > len(wanted) * sum(row[i].bit_length() for i, row in equations.items()):
         # Lifting takes a step for each word of the solution, so a long right side is multiplied in afterwards.
@@ -89,6 +86,10 @@ class Elimination:
                 if j != i and j != CONSTANT:
                     readers[j].add(i)
         bits = sum(row[i].bit_length() for i, row in equations.items())
+        # A state that one other leads to, with a short equation, costs less to eliminate than to rank.
+        for i in reversed(list(equations)):
+            if len(readers[i]) <= 1 and len(row := equations[i]) <= 3 and row[i].bit_length() < 200:
+                self._eliminate(i)
         queue = [(self._cost(i), i) for i in equations]
         heapq.heapify(queue)
         work = 0.0
@@ -121,12 +122,14 @@ class Elimination:
         sources = readers.pop(i)
         for j in row:
             if j != CONSTANT:
-                readers[j] |= sources
-                readers[j] -= {i, j}
+                (others := readers[j]).update(sources)
+                others.discard(i)
+                others.discard(j)
         for k in sources:
             other = equations[k]
-            shared = gcd(pivot, factor := other.pop(i))
-            scale, factor = divided(pivot, shared), divided(factor, shared)
+            scale, factor = pivot, other.pop(i)
+            if not same(shared := gcd(pivot, factor), 1):
+                scale, factor = divided(pivot, shared), divided(factor, shared)
             if not same(scale, 1):
                 other = {j: x * scale for j, x in other.items()}
             for j, x in row.items():
@@ -165,7 +168,4 @@ def _dense_cost_of_one(size: int, bits: int, entry: int) -> float:
     """Roughly the nanoseconds that one more unknown costs FLINT: a factorisation modulo a prime, then a product
     with the matrix for each word of a solution of `bits` bits.
     """
-    return A * size**2 + B * size * bits * (1 + entry / 64) + 300 * size + C * math.pow(bits, 1.5)
-
-
-A, B, C = 1, 0.3, 0.1
+    return 0.4 * size**2 + size * (300 + bits * (1 + entry / 64) / 25) + math.pow(bits, 1.5) / 20

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from coalg.chains import graph
-from coalg.chains.long_run import holding_where, visits
+from coalg.chains.long_run import holding_where, stationary, visits
 from coalg.chains.moves import Moves, Row, is_generic
 from coalg.chains.solver import System, solve
 from coalg.exact import quotients, ring
@@ -63,10 +63,11 @@ def reward(
     moves: Moves, targets: Collection[int], start: Table, paid: Callable[[list[int]], list[Any]]
 ) -> Any:
     """The expected sum of what the states pay as they are left, until a target. It may be infinite."""
-    passing, trapped = [], []
+    passing, trapped, traps = [], [], []
     for members in graph.components(moves.rows, start[0], targets):
         if graph.is_closed(moves.rows, members):
             trapped += members
+            traps.append(members)
         else:
             passing += members
     amounts = paid(passing + trapped)
@@ -89,9 +90,13 @@ def reward(
         return infinite
     finite = _finite_part(moves, [*targets, *trapped], start, rewards)
     # At some values of the symbols the risk is gone, and at others these formulas do not hold.
-    singular = [
-        sympy.Eq(expression(ratio(form.value)), 0) for form in provisos_of(risk) | provisos_of(finite)
-    ]
+    conditions = [form.value for form in provisos_of(risk) | provisos_of(finite)]
+    for members in traps:
+        if 0 < len(paying := for_ever.keys() & members) < len(members):
+            # A class may shrink to the states that pay nothing.
+            weights, total = stationary(moves, members)
+            conditions += [total, sum(weights[i] for i in paying)]
+    singular = [sympy.Eq(expression(ratio(x)), 0) for x in conditions]
     safe = sympy.Eq(expression(risk), 0)
     value = expression(finite) if isinstance(finite, Rational | Symbolic) else finite
     return sympy.Piecewise((sympy.nan, sympy.Or(*singular)), (value, safe), (infinite, True))

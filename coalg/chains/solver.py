@@ -46,22 +46,13 @@ def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
     classes = graph.components(rows, wanted, known)
     # A value is dropped after the last class that reads it, so a long chain holds few at a time.
     last_reader = {j: members for members in classes for i in members for j in rows[i]}
-    last_reader.update(dict.fromkeys(wanted, []))
+    last_reader.update({i: [] for i in wanted})
     values: dict[int, Quotient] = {i: (x, 1) for i, x in known.items()}
     determinants: list[Ring] = []
     ceiling = LONG.bit_length() if plain else -1
     for members in classes:
-        if len(members) > 1:
-            read = [i for i in members if last_reader[i] is not members]
-            found = _class_values(
-                system, members, read, values, arithmetic, determinants if source.is_generic else None
-            )
-            for i in members:
-                for j in rows[i]:
-                    if last_reader[j] is members:
-                        values.pop(j, None)
-        else:
-            (i,) = members
+        if len(members) == 1:
+            (i,) = read = members
             top, bottom, leaving = constants.get(i, 0), 1, totals[i]
             for j, w in rows[i].items():
                 if j == i:
@@ -79,23 +70,63 @@ def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
             if same(top, 0):
                 values[i] = 0, 1
                 continue
-            if not plain:
-                checked_pivot(leaving)
-                if source.is_generic:
-                    determinants.append(leaving)
-            bottom = bottom * leaving
-            if bottom.bit_length() <= ceiling:
-                values[i] = top, bottom
-                continue
-            found = {i: (top, bottom)}
-        values.update(found)
-        if found and (longest := max(bottom.bit_length() for _, bottom in found.values())) > ceiling:
-            values.update(found := _reduced(found, arithmetic))
+            if source.is_generic:
+                determinants.append(checked_pivot(leaving))
+            values[i] = top, (bottom := bottom * leaving)
+            longest = bottom.bit_length()
+        else:
+            read = [i for i in members if last_reader[i] is not members]
+            if plain and len(read) == 1 and (value := _round_a_loop(system, members, values)):
+                values[members[0]], longest = value, value[1].bit_length()
+            else:
+                found, determinant = _class_values(
+                    system, members, read, values, arithmetic, source.is_generic
+                )
+                values.update(found)
+                determinants += [determinant] if source.is_generic else []
+                longest = max(bottom.bit_length() for _, bottom in found.values())
+            for i in members:
+                for j in rows[i]:
+                    if j in values and last_reader[j] is members:
+                        del values[j]
+        if longest > ceiling:
+            values.update(found := _reduced({i: values[i] for i in read}, arithmetic))
             if plain and (longest := max(bottom.bit_length() for _, bottom in found.values())) > ceiling // 2:
                 ceiling = 2 * longest
                 check_size("this answer", bits=longest)
                 check_digits("this linear system", sum(bottom.bit_length() for _, bottom in values.values()))
     return Solution(*over_one_total([values[i] for i in wanted], arithmetic), determinants)
+
+
+def _round_a_loop(system: System, members: list[int], values: dict[int, Quotient]) -> Quotient | None:
+    """The value x of the first state of a small class, if every other move in it leads further on.
+
+    Each state then has the value (a + b x) / d, found in one pass from the last.
+    """
+    if len(members) > 200:  # sequential products of long numbers would cost more than elimination
+        return None
+    rows, totals, constants, _ = system
+    forms: dict[int, tuple[Entry, Entry, Entry]] = {members[0]: (0, 1, 1)}
+    for i in reversed(members):
+        a, b, d, leaving = constants.get(i, 0), 0, 1, totals[i]
+        for j, w in rows[i].items():
+            if j in forms:
+                p, q, r = forms[j]
+            elif j in values:
+                (p, r), q = values[j], 0
+            elif j == i:
+                leaving = leaving - w
+                continue
+            else:
+                return None
+            if r != d:
+                shared = 1 if d == 1 or r == 1 else INTEGERS.gcd(d, r)
+                up, w = r // shared, w * (d // shared)
+                a, b, d = a * up, b * up, d * up
+            a, b = a + w * p, b + w * q
+        forms[i] = a, b, d * leaving
+    a, b, d = forms[members[0]]
+    return (a, d - b) if a else (0, 1)
 
 
 def _reduced(values: dict[int, Quotient], arithmetic: Arithmetic) -> dict[int, Quotient]:
@@ -113,9 +144,12 @@ def _class_values(
     read: list[int],
     values: dict[int, Quotient],
     arithmetic: Arithmetic,
-    determinants: list[Ring] | None,
-) -> dict[int, Quotient]:
-    """The values in a class that are `read` from outside it, given those of the classes that it leads to."""
+    generic: bool,
+) -> tuple[dict[int, Quotient], Ring]:
+    """The values in a class that are `read` from outside it, given those of the classes that it leads to.
+
+    With `generic` weights, the determinant that they rest on comes with them.
+    """
     rows, totals, constants, _ = system
     gcd, divided, same = arithmetic
     equations: dict[int, dict[int, Entry]] = {i: dict(rows[i]) for i in members}
@@ -134,19 +168,17 @@ def _class_values(
             top if bottom is scale else top * divided(scale, bottom)
         )
     if all(is_zero(row.get(CONSTANT, 0)) for row in equations.values()):
-        return dict.fromkeys(read, (0, 1))
-    if arithmetic is INTEGERS and len(members) > 8:
+        return dict.fromkeys(read, (0, 1)), 1
+    if arithmetic is INTEGERS and len(members) > 32:
         # One value may serve them all, as when every way out leads surely to the target.
         sums = [
             (row.get(CONSTANT, 0), row.get(CONSTANT, 0) - sum(row.values())) for row in equations.values()
         ]
         top, bottom = next(pair for pair in sums if pair[0])
         if bottom and all(a * bottom == b * top for a, b in sums):
-            return dict.fromkeys(read, (top, bottom * scale))
-    elimination = Elimination(equations, arithmetic, generic=determinants is not None)
+            return dict.fromkeys(read, (top, bottom * scale)), 1
+    elimination = Elimination(equations, arithmetic, generic=generic)
     found = elimination.solve(read)
-    if determinants is not None:
-        determinants.append(elimination.determinant[0])
     bottoms = {id(bottom): bottom for _, bottom in map(found.__getitem__, read)}
     bottoms = {key: bottom * scale for key, bottom in bottoms.items()}
-    return {i: (found[i][0], bottoms[id(found[i][1])]) for i in read}
+    return {i: (found[i][0], bottoms[id(found[i][1])]) for i in read}, elimination.determinant[0]

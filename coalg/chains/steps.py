@@ -26,6 +26,14 @@ def _in_lowest_terms(law: Any) -> Table:
     return {i: native(w // common) for i, w in law[0].items()}, native(law[1] // common)
 
 
+def _repeats(law: Any, mark: Any) -> bool:
+    if law[0].keys() != mark[0].keys():
+        return False
+    i, prime = next(iter(law[0])), 2**30 - 35
+    gap = (law[0][i] % prime) * (mark[1] % prime) - (mark[0][i] % prime) * (law[1] % prime)
+    return gap % prime == 0 and tables.equal(law, mark)
+
+
 def _by_recurrence(moves: Moves, law: Table, n: int) -> Table:
     """By Cayley and Hamilton, A^n is r(A), where r is x^n modulo the characteristic polynomial of A."""
     from flint import fmpz_mat, fmpz_poly
@@ -63,30 +71,27 @@ def after(moves: Moves, law: Table, n: int) -> Table:
         for _ in range(n):
             law = _step(moves, law)
         return law
-    done, mark, rate = 0, law, 0.0
+    done, gain = 0, 0
     while done < n:
         # Each round doubles the steps that are done, and compares its laws with the one before it.
-        length = min(max(done, 16), n - done)
+        mark, length = law, min(max(done, 16), n - done)
         for k in range(1, length + 1):
-            law = _step(moves, law)
-            if not rate and law[0].keys() == mark[0].keys() and tables.equal(law, mark):
+            if _repeats(law := _step(moves, law), mark):
                 return after(moves, mark, (n - done) % k)
-        done += length
-        if done == n:
+        if (done := done + length) == n:
             break
         law, states = _in_lowest_terms(law), list(graph.distances(moves.rows, law[0]))
-        rate = max(law[1].bit_length() - mark[1].bit_length(), 0) / length
-        if done > 2 * len(states) or (done >= 64 and mark[0].keys() <= law[0].keys()):
-            check_size("these steps", len(law[0]), rate * min(n, 10**30))
-            if not rate and done > 2 * len(states):
-                far = power(moves.among(states), n - done)
-                weights, total = _step(
-                    far, ({k: law[0][i] for k, i in enumerate(states) if i in law[0]}, law[1])
-                )
-                return {states[k]: w for k, w in weights.items()}, total
-            if rate and _recurrence_is_cheaper(moves, states, n - done, rate):
+        gain, before = law[1].bit_length() - mark[1].bit_length(), gain
+        # Digits that are gained on the way through a line of states may all cancel at its end.
+        settled = length > len(states) or (length >= 32 and mark[0].keys() <= law[0].keys())
+        if settled and gain >= 1.5 * before >= 24:
+            check_size("these steps", len(law[0]), gain * n // length)
+            if _recurrence_is_cheaper(moves, states, n - done, gain / length):
                 return _by_recurrence(moves, law, n - done)
-        mark = law
+        elif length > max(len(states), 64):
+            far = power(moves.among(states), n - done)
+            weights, total = _step(far, ({k: law[0][i] for k, i in enumerate(states) if i in law[0]}, law[1]))
+            return {states[k]: w for k, w in weights.items()}, total
     return law
 
 

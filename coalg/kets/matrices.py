@@ -50,7 +50,9 @@ def is_matrix(x: object) -> bool:
 
 def _listed(vector: Any) -> dict[int, Any]:
     """The entries of a list or of an array with one axis. Truth values count as 0 and 1."""
-    if not hasattr(vector, "nonzero") or vector.dtype.kind not in "biuf" or hasattr(vector, "mask"):
+    if hasattr(vector, "mask"):
+        vector = vector.tolist() if vector.mask.any() else vector.data
+    if not hasattr(vector, "nonzero") or vector.dtype.kind not in "biuf":
         return {
             j: int(x) if is_bool(x) else x for j, x in enumerate(vector) if type(x) not in (int, float) or x
         }

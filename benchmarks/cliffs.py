@@ -1,0 +1,96 @@
+"""Times the cases that are most likely to fall off a cliff, each at a quarter, a half and the whole of its size.
+
+A growth of 2 is linear in the size, 4 is quadratic and 8 is cubic. An argument keeps the rows that contain it.
+"""
+
+import random
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from storm import chain_of, grid
+from timing import cpu_time, header, row, shown
+from workloads import channel_of, random_rows
+
+from coalg import *
+
+
+class Case(NamedTuple):
+    sizes: tuple[int, int, int]
+    prepare: Callable[[int], Callable[[], Any]]
+    """Builds the input of a size, untimed, and gives the call to time."""
+    target: str = ""
+
+
+def walk_on_grid(states: int) -> Callable[[], Any]:
+    rows = grid(round(states**0.5))
+    return lambda chain=chain_of(rows): chain.hitting_probability({"won"}, next(iter(rows)))
+
+
+def scattered(states: int) -> Callable[[], Any]:
+    channel = channel_of(random_rows(list(range(states)), 3))
+    return lambda: MarkovChain(channel).stationary()
+
+
+def acyclic(states: int) -> Callable[[], Any]:
+    rng = random.Random(states)
+    rows = {i: {i + step: rng.randint(1, 9) for step in (1, 2, 3)} for i in range(states)}
+    chain = chain_of(rows | {i: {i: 1} for i in range(states, states + 3)})
+    return lambda: chain.hitting_probability({states}, 0)
+
+
+def pulled_back(times: int) -> Callable[[], Any]:
+    step = Channel(lambda i: Dist.from_weights({j: 1 + (i * j + i) % 4 for j in range(5)}))
+
+    def run() -> Any:
+        p = Predicate({0})
+        for _ in range(times):
+            p = step << p
+        return p(0)
+
+    return run
+
+
+def many_symbols(count: int) -> Callable[[], Any]:
+    terms = symbols(" ".join(f"x{i}" for i in range(count)))
+    return lambda: sum(terms)
+
+
+def symbolic_ring(states: int) -> Callable[[], Any]:
+    """Each state moves on by one, with a chance that is one of 8 symbols, or else jumps at random."""
+    rng, chances = random.Random(states), symbols("a b c d e f g h")
+    rows = {
+        i: Dist.from_terms([((i + 1) % states, chances[i % 8]), (rng.randrange(states), 1 - chances[i % 8])])
+        for i in range(states)
+    }
+    return lambda: MarkovChain(rows).stationary()
+
+
+weather, crp = MarkovChain([[0.9, 0.1], [0.5, 0.5]]), CRP(alpha="1/2", theta=1)
+CASES = {
+    "walk on a square grid: states": Case((324, 625, 1296), walk_on_grid, "1,000"),
+    "stationary law, 3 random moves: states": Case((500, 1000, 2000), scattered, "4,000"),
+    "acyclic chain: states": Case((5000, 10_000, 20_000), acyclic, "300"),
+    "`after(n)` on two states": Case((250_000, 500_000, 10**6), lambda n: lambda: weather.after(n, 0), "60"),
+    "reseating, built and at rest: 20 to 26 customers, states": Case(
+        (627, 1255, 2436), lambda n: lambda: crp.reseating({627: 20, 1255: 23, 2436: 26}[n]).stationary()
+    ),
+    "`p = c << p` on five states: times": Case((30, 60, 120), pulled_back, "linear"),
+    "`sum` of symbols": Case((100, 200, 400), many_symbols),
+    "stationary law with 8 symbols: states": Case((5, 10, 20), symbolic_ring),
+    "`uniform([0, 1, 10**9]).iid_sum(n)`": Case((75, 150, 300), lambda n: lambda: uniform([0, 1, 10**9]).iid_sum(n)),
+    '`CRP(alpha="1/2", theta=1).tables(n)`': Case((2500, 5000, 10**4), lambda n: lambda: crp.tables(n).weights()),
+}
+
+
+def main(keyword: str = "") -> None:
+    header("Cliffs", "case", "sizes", "quarter", "half", "whole", "growth", "target")
+    for name, (sizes, prepare, target) in CASES.items():
+        if keyword in name:
+            times = [cpu_time(prepare(n), 0.2)[0] for n in sizes]
+            growth = f"{(times[2] / times[0]) ** 0.5:.1f}"
+            row(name, "; ".join(f"{n:,}" for n in sizes), *map(shown, times), growth, target)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
