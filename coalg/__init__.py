@@ -30,6 +30,7 @@ from coalg.exact.symbolic import Number, Symbolic, exact
 from coalg.kets.channel import Channel, copy, discard, identity, swap
 from coalg.kets.dist import Dist, bernoulli, dirac, tensor, uniform
 from coalg.kets.distribution import Distribution
+from coalg.kets.measure import Measure as Measure
 from coalg.kets.multiset import Multiset
 from coalg.kets.predicate import Predicate
 from coalg.kets.products import product_law
@@ -41,6 +42,7 @@ from coalg.kets.values import Model
 from coalg.migration import install as _read_old_pickles
 from coalg.models.multisets.bags import accumulate, arrange, draw_add, draw_delete, flrn, iid
 from coalg.models.multisets.draws import binomial, hypergeometric, multinomial, polya
+from coalg.models.multisets.parallel import multiset_zip, parallel_multinomial
 from coalg.models.multisets.urn import PolyaUrn
 from coalg.models.partitions.gibbs import Gibbs
 from coalg.models.partitions.ordered import OrderedCRP
@@ -125,9 +127,11 @@ __all__ = [
     "limits",
     "moran",
     "multinomial",
+    "multiset_zip",
     "multisets_of",
     "negative_binomial",
     "partitions_of",
+    "parallel_multinomial",
     "pitman_yor",
     "poisson",
     "polya",

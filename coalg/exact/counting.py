@@ -34,7 +34,8 @@ def rising(x: Plain, k: Plain, step: Plain = 1) -> Any:
         return _term("rising", first, length, apart)
     (start, stride), unit = ring.over_common_total([first, apart])
     top = ring.rising(start, length, stride)
-    if isinstance(top, int) and isinstance(unit, int) and math.gcd(start, unit) == 1 and stride % unit == 0:  # type: ignore[arg-type,operator]
+    plain = type(first) is Rational and type(apart) is Rational
+    if plain and apart.denominator == 1:
         return _tidy(number(top, ring_power(unit, length)))  # each factor is in lowest terms
     return _tidy(
         number(*split(ratio(top, ring_power(unit, length))), provisos_of(first) | provisos_of(apart))

@@ -37,8 +37,8 @@ def spacing(x: Any) -> float:
 
 def printed(x: Any) -> str:
     """The decimal that a float of any width prints as."""
-    wider = not isinstance(x, float) and x == x and x - float(x)
-    return str(x) if wider or is_narrow(x) else repr(float(x))
+    own_digits = not isinstance(x, float) and x == x and (hasattr(x, "digits") or x - float(x))
+    return str(x) if own_digits or is_narrow(x) else repr(float(x))
 
 
 def _fraction_near(x: float, bound: int) -> Fraction | None:
@@ -68,12 +68,13 @@ def rounded_from(x: Any) -> Pair | None:
 
 def _behind_noise(x: Any, digits: int) -> Pair | None:
     value, unit = float(x), spacing(x)
-    if not 0 < abs(value) < 1e300 or value != x:
-        return None
+    if not 0 < abs(value) < 1e300 or value != x or (value.is_integer() and abs(value) * unit <= 2):
+        return None  # a whole number that the float holds exactly may be a count or a time
     if is_narrow(x):
         digits = sys.modules["numpy"].finfo(x).precision // 2
     # A sum or product is off by a few of its own last places; a difference such as 1 - 0.999 by a few of 1's.
-    own, ones = 8 * unit * abs(value), 2 * unit
+    # Fifteen digits always survive in a float, so 0.999999999999999 was typed and is no such sum.
+    own, ones = 8 * unit * abs(value) * (is_narrow(x) or float(f"{value:.14e}") != value), 2 * unit
     for near, noise in (
         (Fraction(f"{value:.{digits - 1}e}"), own),
         (Fraction(f"{value:.{digits}f}") if abs(value) < 1 else None, ones),

@@ -73,6 +73,12 @@ def check_size(what: str, outcomes: float = 1, bits: float = 0) -> None:
         check_digits(what, max(outcomes, 16) * min(bits, 10**30))
 
 
+def fits(outcomes: float, bits: float = 0) -> bool:
+    """Whether `check_size` would pass."""
+    now = current_limits()
+    return outcomes <= now.outcomes and max(outcomes, 16) * min(bits, 10**30) <= 8 * now.bytes
+
+
 def check_digits(what: str, bits: float) -> None:
     """Refuse to hold this many bits of digits in all if that passes the limit."""
     if bits > 8 * current_limits().bytes:

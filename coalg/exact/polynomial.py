@@ -19,7 +19,7 @@ from typing import Any, TypeAlias
 
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.integers import capped_choose
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_size, fits
 
 Ring: TypeAlias = "int | Poly"
 Ratio: TypeAlias = "tuple[Ring, Ring]"
@@ -148,26 +148,45 @@ def _height(raw: Any) -> int:
     return int(sum(map(abs, raw.coeffs())).bit_length())
 
 
+def _share_a_factor(a: Any, b: Any) -> bool:
+    """Whether two polynomials seem to, from their gcd in each variable alone, modulo a prime."""
+    from flint import nmod_poly
+
+    prime = 2**61 - 1
+    point = [pow(37, 1009 + 17 * i, prime) for i in range(len(a.degrees()))]
+
+    def along(raw: Any, i: int) -> Any:
+        dense = [0] * (int(raw.degrees()[i]) + 1)
+        for powers, c in raw.terms():
+            others = [pow(point[j], int(e), prime) for j, e in enumerate(powers) if e and j != i]
+            dense[int(powers[i])] += int(c) * math.prod(others)
+        return nmod_poly([c % prime for c in dense], prime)
+
+    shared = [i for i, both in enumerate(zip(a.degrees(), b.degrees(), strict=True)) if min(both) > 0]
+    return any(along(a, i).gcd(along(b, i)).degree() > 0 for i in shared)
+
+
 def _check_quotient(a: Any, b: Any) -> None:
     """Refuse a gcd whose cofactor may be huge, as (x**n - 1)/(x - 1) is: it fills the gaps between powers."""
-    terms = float(len(a))
+    what, terms = "this quotient of polynomials", float(len(a))
+    check_size(what, int(max(a.total_degree(), b.total_degree())))
     for powers, degree in zip(zip(*a.monoms(), strict=True), b.degrees(), strict=True):
         if degree > 0:
             terms = min(terms * int(max(powers) - min(powers) + 1) / len(set(powers)), 1e30)
-    if terms > 100_000:
-        point = [2**20 + 7919 * i * i + 7 for i in range(len(a.degrees()))]
-        if a(*point).gcd(b(*point)) >= 2**16:
-            check_size("this quotient of polynomials", terms)
+    if not fits(terms, bits := _height(a)) and _share_a_factor(a, b):
+        check_size(what, terms, bits)
 
 
 class Poly:
     """A polynomial that is not constant."""
 
-    __slots__ = ("_degrees", "_form", "raw", "variables")
+    __slots__ = ("_degrees", "_form", "_summands", "raw", "variables")
 
     def __init__(self, variables: Variables, raw: Any) -> None:
         self.variables = variables
         self.raw = raw
+        self._summands: tuple[Poly, ...] = ()
+        """What it is the sum of, until `raw` is first read. See `_postponed`."""
         self._degrees: dict[Variable, int] | None = None
         self._form: int | None = None
 
@@ -181,7 +200,30 @@ class Poly:
             _refuse_namesakes(self, other)
         return variables, _lift(self, variables), _lift(other, variables)
 
+    def _postponed(self, other: Poly) -> Poly:
+        """The sum with a polynomial that brings a new variable, and so cannot leave a constant.
+
+        FLINT takes cubic time to add a variable, so a long sum of symbols is done by halves, when read.
+        """
+        x = Poly(_union(self.variables, other.variables), None)
+        if _assumed and _namesakes(x.variables):
+            _refuse_namesakes(self, other)
+        x._summands = (*(self._summands or [self]), other)
+        del x.raw
+        return x
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "raw":
+            raise AttributeError(name)
+        if summands := self._summands:  # another thread may have added them by now
+            self.raw = _lift(_by_halves(summands), self.variables)
+            self._summands = ()
+        return object.__getattribute__(self, name)
+
     def __add__(self, other: Ring) -> Ring:
+        wide = len(self.variables) > 24 and isinstance(other, Poly)
+        if wide and not set(self.variables).issuperset(variables_of(other)):
+            return self._postponed(other)  # type: ignore[arg-type]
         variables, a, b = self._with(other)
         return _wrap(variables, a + b)
 
@@ -353,6 +395,14 @@ class Poly:
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a Poly is pickled only as part of a Symbolic")
+
+
+def _by_halves(summands: tuple[Poly, ...]) -> Poly:
+    if len(summands) == 1:
+        return summands[0]
+    middle = len(summands) // 2
+    variables, a, b = _by_halves(summands[:middle])._with(_by_halves(summands[middle:]))
+    return Poly(variables, a + b)
 
 
 def is_zero(x: Ring) -> bool:

@@ -29,6 +29,7 @@ _FIELD = {
     operator.mul: quotients.multiply,
     operator.truediv: quotients.divide,
 }
+_SIGNS = dict(zip(_FIELD, "+-*/", strict=True))
 
 
 class _Logs:
@@ -49,6 +50,24 @@ class _Fraction:
         return ball(self.top, self.bottom)
 
 
+def _above_all() -> Ball:
+    return ball(0).pos_inf()
+
+
+def _below_all() -> Ball:
+    return ball(0).neg_inf()
+
+
+_INFINITIES = {_above_all: math.inf, _below_all: -math.inf}
+
+
+def _with_infinity(compute: Callable[[Any, Any], Any], x: Real, y: Real) -> Real:
+    result = compute(*[_INFINITIES.get(z._compute) or float(z.sign() or 0) for z in (x, y)])
+    if result != result:
+        raise InvalidValueError(f"{x} {_SIGNS[compute]} {y} has no value")
+    return Real(str(result))
+
+
 def _operators(compute: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def method(x: Any, y: Any) -> Any:
         parts = [as_real(x), as_real(y)]
@@ -56,6 +75,8 @@ def _operators(compute: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
             return NotImplemented
         if compute is operator.truediv and parts[1].sign() == 0:
             raise ZeroDivisorError("division by zero")
+        if parts[0]._compute in _INFINITIES or parts[1]._compute in _INFINITIES:
+            return _with_infinity(compute, parts[0], parts[1])
         digits = min(z.digits for z in (x, y) if isinstance(z, Real))
         return Real.computed(compute, parts[0], parts[1], digits=digits)
 
@@ -86,7 +107,6 @@ class Real:
     """
 
     __slots__ = ("_compute", "_known", "_parts", "digits")
-    __array_ufunc__ = None
 
     _compute: Callable[..., Ball]
     _parts: tuple[Real, ...]
@@ -102,11 +122,17 @@ class Real:
         for text in (middle, radius):
             if not isinstance(text, str) or not re.fullmatch(r"[-+]?(inf|\d+\.?\d*(e[-+]?\d+)?)", text):
                 raise InvalidValueError(f"a Real is made of decimal text, such as '0.25', not {brief(text)}")
+        if middle.endswith("inf"):
+            return Real.computed(_below_all if middle[0] == "-" else _above_all, digits=digits)
         return Real.computed(compute, digits=digits)
 
     @staticmethod
     def computed(compute: Callable[..., Ball], *parts: Real, digits: Plain = 15) -> Real:
-        """The number whose ball `compute` gives, at FLINT's current precision, from the balls of `parts`."""
+        """The number whose ball `compute` gives, at FLINT's current precision, from the balls of `parts`.
+
+        >>> Real.computed(lambda x: x.sqrt(), Real("2"), digits=5)
+        1.4142
+        """
         count, rest = (digits, 1) if type(digits) is int else _plain(digits, "digits")
         if rest != 1 or count < 1:
             raise InvalidValueError(f"digits must be a whole number from 1 up, not {brief(digits)}")
@@ -127,7 +153,11 @@ class Real:
                 yield stack.pop()
 
     def ball(self, bits: int) -> Ball:
-        """A FLINT ball that holds it, worked out with this many bits."""
+        """A FLINT ball that holds it, worked out with this many bits.
+
+        >>> Real("2").log().ball(53) < 1
+        True
+        """
         with precision(bits):
             for x in self._in_order(lambda x: x._known[0] >= bits):
                 x._known = bits, x._compute(*[part._known[1] for part in x._parts])
@@ -186,11 +216,20 @@ class Real:
             last = x
 
     def sign(self) -> int | None:
-        """1, 0 or -1, as certified; None if it cannot be told from 0."""
+        """1, 0 or -1, as certified; None if it cannot be told from 0.
+
+        >>> Real("-0.5").sign(), Real("0", radius="0.1").sign()
+        (-1, None)
+        """
         return next((s for x in self._balls(self.digits) if (s := ball_sign(x)) is not None), None)
 
     @property
     def is_finite(self) -> bool:
+        """Whether it is not infinite, as a divergence can be.
+
+        >>> Real("+inf").is_finite
+        False
+        """
         x = self.ball(64)
         return bool(x.mid().is_finite() or x.is_nan())
 
@@ -279,6 +318,12 @@ class Real:
         other = as_real(base)
         return NotImplemented if other is None else other.to_digits(self.digits) ** self
 
+    def __floordiv__(self, other: Any) -> int:
+        return math.floor(self / other)  # type: ignore[no-any-return]
+
+    def __mod__(self, other: Any) -> Real:
+        return self - other * (self // other)  # type: ignore[no-any-return]
+
     def __neg__(self) -> Real:
         return 0 - self  # type: ignore[no-any-return]
 
@@ -312,15 +357,27 @@ class Real:
     real, imag = property(lambda x: x), property(lambda _: 0)
 
     def to_digits(self, digits: int) -> Real:
-        """The same number, shown with this many digits."""
+        """The same number, shown with this many digits.
+
+        >>> Real("2").log().to_digits(20)
+        0.69314718055994530942
+        """
         return Real.computed(self._compute, *self._parts, digits=digits)
 
     def exp(self) -> Real:
-        """e to this power."""
+        """e to this power.
+
+        >>> Real("1").exp()
+        2.71828182845905
+        """
         return Real.computed(lambda x: x.exp(), self, digits=self.digits)
 
     def log(self, base: Plain | None = None) -> Real:
-        """The logarithm, natural by default."""
+        """The logarithm of a positive number, natural by default.
+
+        >>> Real("8").log(2)
+        3.0
+        """
         if not self > 0:
             raise InvalidValueError(f"only a positive number has a logarithm, not {self}")
         return _in_base(Real.computed(lambda x: x.log(), self, digits=self.digits), base)
@@ -329,6 +386,12 @@ class Real:
         import sympy
 
         return sympy.Float(str(self), self.digits) if self.is_finite else sympy.oo * self.sign()
+
+    def __copy__(self) -> Real:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Real:
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         if not self.is_finite:

@@ -118,7 +118,9 @@ def name_in_latex(name: str) -> str:
             text = spelt.capitalize() if text.isupper() else spelt
         if text in GREEK_NAMES:
             return "\\" + text
-        if len(text) == 1 or text.isdigit():
+        if len(text) == 1 and not text.isascii():
+            return rf"\textit{{{text}}}"  # pdflatex sets accents in text only
+        if (len(text) == 1 and text != "_") or (text.isascii() and text.isdigit()):
             return text
         if not text.isascii():
             return " ".join(map(word, text))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from itertools import pairwise
 from operator import mul
@@ -18,6 +19,8 @@ from coalg.exact.rational import Rational
 from coalg.exact.real import Real, as_real
 from coalg.exact.symbolic import Number, exact, share, split
 from coalg.exact.sympy_bridge import is_sympy
+from coalg.kets.ket import Ket
+from coalg.kets.measure import combination
 from coalg.kets.order import ordered
 from coalg.kets.predicate import as_function, check_labels
 from coalg.kets.tables import Table, is_plain
@@ -34,9 +37,15 @@ def numeric(x: Any, name: str = "an outcome") -> Any:
         return int(x)
     if isinstance(x, str) and name == "an outcome":
         raise InvalidTypeError(f"the outcome {brief(x)} is not a number; pass a function that gives one")
-    if is_float(x) and (isinstance(x, Real) or not short_number(x)) and x == x:
+    if isinstance(x, Real) or (is_float(x) and abs(x) == math.inf):
         return as_real(x)
     return simplest(x) if is_sympy(x) else exact(x, name)
+
+
+def _measured(x: Any) -> Any:
+    """What a function returned. A long float, as from a logarithm, is known only to its last place."""
+    is_long = is_float(x) and not isinstance(x, Real) and x == x and not short_number(x)
+    return as_real(x) if is_long else numeric(x, "the function's value")
 
 
 def observer(f: Observable[K] | None) -> Callable[[K], Any]:
@@ -48,22 +57,23 @@ def observer(f: Observable[K] | None) -> Callable[[K], Any]:
             "a list could be values by position, or an event; pass dict(zip(outcomes, values)), or a set"
         )
     value = as_function(f, "an observable")
-    return lambda x: numeric(value(x), "the function's value")
+    return lambda x: _measured(value(x))
 
 
-def observed(table: Table, f: Observable[K] | None) -> list[Any]:
+def observed(table: Table, f: Observable[K] | None, *, kets: bool = False) -> list[Any]:
+    """The value at each outcome: numbers, or if `kets` are allowed, those throughout."""
     outcomes = table[0]
     read = observer(f)
     check_labels(f, outcomes)
     if f is None:
+        if kets and all(isinstance(x, Ket) for x in outcomes):
+            return list(outcomes)
         return list(outcomes) if set(map(type, outcomes)) == {int} else [read(x) for x in outcomes]
     value = as_function(f)
     values = ring.within_limits("these values", (value(x) for x in outcomes))
-    return (
-        values
-        if set(map(type, values)) <= {int, Rational}
-        else [numeric(x, "the function's value") for x in values]
-    )
+    if kets and all(isinstance(x, Ket) for x in values):
+        return values
+    return values if set(map(type, values)) <= {int, Rational} else [_measured(x) for x in values]
 
 
 def average(table: Table, values: list[Any]) -> Any:
@@ -72,6 +82,8 @@ def average(table: Table, values: list[Any]) -> Any:
     if kinds == {int}:
         return share(sum(map(mul, weights.values(), values)), total)
     pairs = zip(weights.values(), values, strict=True)
+    if isinstance(values[0], Ket):
+        return combination([(share(w, total), ket) for w, ket in pairs])
     if any(hasattr(kind, "free_symbols") for kind in kinds):
         import sympy
 
@@ -93,7 +105,8 @@ def moment(table: Table, values: list[Any], k: int, *, central: bool) -> Any:
     if central:
         mean = average(table, values)
         values = [x - mean for x in values]
-    check_size("this moment", len(values), k * max(0, max(map(ring.bits_of, values)) - 2))
+    parts = [part for x in values if isinstance(x, int | Rational) for part in x.as_integer_ratio()]
+    check_size("this moment", len(values), k * (max(map(abs, parts), default=1) - 1).bit_length())
     return average(table, [x**k for x in values])
 
 

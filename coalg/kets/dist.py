@@ -19,7 +19,7 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.polynomial import Ring, judge_of, report
 from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Change, Number, Substitution, Symbolic, number, share, substituted
-from coalg.kets import averages, information, series, sums, tables
+from coalg.kets import averages, information, measure, series, sums, tables, transport
 from coalg.kets.averages import Observable, numeric
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER, Formula, as_it_stands, require_one, tabulated
@@ -40,7 +40,7 @@ from coalg.kets.outcomes import (
     pair,
     tally,
 )
-from coalg.kets.predicate import PredicateLike, as_function, check_key, truth, truths
+from coalg.kets.predicate import PredicateLike, as_function, check_key, likelihood, likelihoods, truths
 from coalg.kets.series import Point, Series
 from coalg.kets.sets import as_outcomes
 from coalg.kets.tables import Table, without_zeros
@@ -329,8 +329,18 @@ class Dist(Ket[K, Number], Distribution[K]):
     def __matmul__(self, other: Dist[L]) -> Dist[tuple[K, L]]:
         return tensor(self, other)
 
+    def __mul__(self, factor: Plain) -> Any:
+        return measure.scaled(self, factor)
+
+    __rmul__ = __mul__
+
+    def __add__(self, other: Ket[K, Any] | int) -> Any:
+        return measure.added(self, other)
+
+    __radd__ = __add__
+
     def given(self, p: PredicateLike[K]) -> Dist[K]:
-        """Condition on an event or a soft predicate: multiply by it, and divide by its validity.
+        """Condition on an event, a soft predicate or any likelihood from 0 up: multiply by it, and normalise.
 
         >>> uniform([1, 2, 3]).given({1, 2})
         1/2|1> + 1/2|2>
@@ -341,11 +351,13 @@ class Dist(Ket[K, Number], Distribution[K]):
 
         if self._is_unknown():
             holds = as_function(p)
-            if (validity := self.prob(p)) == 0:
+            if (validity := self.expect(lambda x: likelihood(holds(x)))) == 0:
                 raise impossible()
-            return from_series(series.bind(self._terms(), lambda x: [Point(truth(holds(x)) / validity, x)]))
+            return from_series(
+                series.bind(self._terms(), lambda x: [Point(likelihood(holds(x)) / validity, x)])
+            )
         weights, total = self._support()
-        values, _ = truths(p, weights)
+        values, _ = likelihoods(p, weights)
         kept = without_zeros(like(weights, zip(weights, map(mul, weights.values(), values), strict=True)))
         return from_table(*tables.with_zeros_of(total, tables.normalised(kept, impossible)))
 
@@ -407,11 +419,12 @@ class Dist(Ket[K, Number], Distribution[K]):
     def expect(self, f: Observable[K] | None = None) -> Any:
         """The expected value of a function or mapping, or of the outcome itself.
 
-        It is exact, unless the function gives decimals, as a logarithm does.
+        It is exact, unless the function gives decimals, as a logarithm does. Multisets and distributions
+        average as formal sums, to a `Measure`.
         """
         if self._is_unknown():
             return series.integral(self._terms(), averages.observer(f))
-        return averages.average(table := self._support(), averages.observed(table, f))
+        return averages.average(table := self._support(), averages.observed(table, f, kets=True))
 
     def moment(self, k: int, f: Observable[K] | None = None, *, central: bool = False) -> Any:
         """E[X^k], or E[(X - E X)^k] if `central`. X is the outcome, or f of it."""
@@ -438,6 +451,20 @@ class Dist(Ket[K, Number], Distribution[K]):
         table = self._support()
         return averages.covariance(table, averages.observed(table, f), averages.observed(table, g))
 
+    def correlation(self, f: Observable[K] | None = None, g: Observable[K] | None = None) -> Any:
+        """Cov(f, g) / sqrt(Var f Var g), for variances that are not 0. The defaults are `covariance`'s.
+
+        >>> Dist("1/2|0, 0> + 1/4|0, 1> + 1/4|1, 1>").correlation()
+        sqrt(3)/3
+        """
+        f = (lambda x: numeric(pair(x)[0])) if f is None else f
+        g = (lambda x: numeric(pair(x)[1])) if g is None else g
+        if (spread := self.variance(f) * self.variance(g)) == 0:
+            raise ZeroDivisorError(
+                "a correlation needs two quantities that vary, and one of these is constant"
+            )
+        return self.covariance(f, g) / spread ** Rational(1, 2)
+
     def cdf(self, x: Any) -> Number:
         """The probability of an outcome that is at most x."""
         return self.prob(averages.at_most(x)) if self._is_unknown() else averages.cdf(self._table(), x)
@@ -458,6 +485,15 @@ class Dist(Ket[K, Number], Distribution[K]):
     def total_variation(self, other: Dist[K]) -> Number:
         """Half the sum of the absolute differences."""
         return information.total_variation(self._table(), _only_dist(other)._table())
+
+    def wasserstein(self, other: Dist[L], distance: Callable[[K, L], Plain] | None = None) -> Number:
+        """The least expected distance(x, y) over all couplings of the two. By default it is |x - y|.
+
+        >>> Dist("1/3|0> + 2/3|2>").wasserstein(Dist("1/2|1> + 1/2|2>"))
+        1/2
+        """
+        metric = None if distance is None else function(distance, "the distance")
+        return transport.wasserstein(self._support(), _only_dist(other)._support(), metric)
 
     def entropy(self, *, base: Plain | None = None, digits: int = 15) -> Any:
         """Shannon entropy, -sum p log p, in nats unless a base is given: a decimal, or with symbols a SymPy

@@ -28,7 +28,8 @@ class Distribution(ABC, Generic[K]):
 
     __slots__ = ()
 
-    def _unanswered(self, verb: str) -> NoReturn:
+    def unanswered(self, verb: str) -> NoReturn:
+        """Raise the `UndecidedError` of a verb that this law cannot answer exactly. It is for subclasses."""
         raise UndecidedError(f"a {type(self).__name__} has no exact {verb}")
 
     @abstractmethod
@@ -50,19 +51,19 @@ class Distribution(ABC, Generic[K]):
 
     def bind(self, channel: Callable[[K], Any]) -> Distribution[Any]:
         """Draw x, then draw from channel(x). The same as `channel >> self`."""
-        self._unanswered("bind")
+        self.unanswered("bind")
 
     def map(self, f: Callable[[K], Any]) -> Distribution[Any]:
         """The law of f(x)."""
-        self._unanswered("map")
+        self.unanswered("map")
 
     def given(self, p: PredicateLike[K]) -> Distribution[K]:
         """Condition on an event or a soft predicate."""
-        self._unanswered("conditioning")
+        self.unanswered("conditioning")
 
     def approximate(self, digits: int = 9) -> Distribution[K]:
         """The same law, with answers in decimals of which this many digits are right."""
-        self._unanswered("approximation")
+        self.unanswered("approximation")
 
     def draws(self, count: int, random: Any) -> Any:
         """This many independent outcomes, from a NumPy generator. `sample` calls it for a law of your own."""

@@ -183,6 +183,19 @@ class Multiset(Ket[K, int]):
         counts, f = self._present(), function(f, "what map applies")
         return from_counts(tally([f(x) for x in counts], counts.values()))
 
+    def flatten(self: Multiset[Multiset[L]]) -> Multiset[L]:
+        """The sum of a multiset of multisets, each taken as often as it occurs.
+
+        >>> Multiset("2|[1|a> + 1|b>]> + 1|[3|a>]>").flatten()
+        5|a> + 2|b>
+        """
+        for inner, _ in self._pairs:
+            if not isinstance(inner, Multiset):
+                raise InvalidTypeError(
+                    f"flatten needs a multiset of multisets, and {brief(inner)} is not one"
+                )
+        return Multiset.from_terms([(x, m * n) for inner, m in self._pairs for x, n in inner._pairs])
+
     def substituted(self, change: Change) -> Multiset[K]:
         return Multiset.from_terms(substituted(self._pairs, change))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, repeat
 from numbers import Number
@@ -17,6 +18,7 @@ from coalg.exact.plain_numbers import from_text, is_float
 from coalg.exact.polynomial import judge_of
 from coalg.exact.rational import Rational, Whole, coprime
 from coalg.exact.symbolic import Symbolic, exact, split
+from coalg.exact.sympy_bridge import is_sympy
 from coalg.prover.core.run import Run
 
 K = TypeVar("K")
@@ -111,19 +113,27 @@ def _inside(x: Any, change: Any) -> Any:
         parts = [_inside(y, change) for y in x]
         unchanged = all(a is b for a, b in zip(parts, x, strict=True))
         return x if unchanged else getattr(type(x), "_make", type(x))(parts)
-    return change(x) if type(x) not in PLAIN and is_float(x) and abs(x) != math.inf and x == x else x
+    if type(x) in PLAIN:
+        return x
+    return change(x) if (abs(x) != math.inf and x == x if is_float(x) else is_sympy(x)) else x
 
 
-def _decimal(x: Any) -> Any:
-    return coprime(*(short_number(x) or from_text(printed(x), "an outcome")))
+def _value(x: Any) -> Any:
+    if is_float(x):
+        return coprime(*(short_number(x) or from_text(printed(x), "an outcome")))
+    with suppress(InvalidTypeError, InvalidValueError):  # a SymPy object need not be a number
+        return exact(x)
+    return x
 
 
 def by_value(x: Any) -> Any:
-    """An outcome with each float in it as the number that it stands for."""
-    return x if type(x) in PLAIN else _inside(x, _decimal)
+    """An outcome with each float or SymPy number in it as the number that it stands for."""
+    return x if type(x) in PLAIN else _inside(x, _value)
 
 
 def _without_noise(x: Any) -> Any:
+    if not is_float(x):
+        return x
     if long_floats_are_refused():
         exact(x, "an outcome")
     near = short[0] / short[1] if (short := short_number(x)) else x
@@ -143,8 +153,10 @@ def _kinds_inside(outcomes: Iterable[Any]) -> set[type]:
 
 
 def _has_floats(kinds: set[type]) -> bool:
+    """Whether some of these types spell our numbers otherwise, as floats and SymPy's expressions do."""
     return any(
-        (issubclass(k, Number) and not issubclass(k, Exact)) or k.__name__ == "Float" for k in kinds - PLAIN
+        (issubclass(k, Number) and not issubclass(k, Exact)) or hasattr(k, "free_symbols")
+        for k in kinds - PLAIN
     )
 
 
@@ -156,10 +168,10 @@ def keyed_by_value(table: Mapping[Any, V]) -> Mapping[Any, V]:
 
 
 def has_other_spelling(x: Any) -> bool:
-    """Whether an outcome holds a fraction or a float, which a table may have in the other form."""
+    """Whether an outcome holds a number or a symbol, which a table may have in the other form."""
     if isinstance(x, tuple | frozenset):
         return any(map(has_other_spelling, x))
-    return type(x) not in (int, str) and isinstance(x, Number)
+    return type(x) not in (int, str) and (isinstance(x, Number | Symbolic) or is_sympy(x))
 
 
 def _has_nan(x: Any) -> bool:
@@ -191,7 +203,10 @@ def checked_outcomes(table: dict[K, Any]) -> dict[K, Any]:
             raise InvalidValueError("NaN cannot be in an outcome, as it is not equal to itself")
         typed = _own(x) if type(x) in foreign else _inside(x, _without_noise)
         value = by_value(typed)
-        spellings[value] = value if value in amounts and spellings[value] != typed else typed
+        respelt = value in amounts and (
+            type(spellings[value]) is not type(typed) or spellings[value] != typed
+        )
+        spellings[value] = value if respelt else typed
         amounts[value] = amounts[value] + amount if value in amounts else amount
     return {spellings[value]: amount for value, amount in amounts.items()}
 

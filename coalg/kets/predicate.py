@@ -197,8 +197,12 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     _recipe: Recipe | None
 
     def __init__(self, source: PredicateLike[K], domain: Iterable[K] | None = None) -> None:
+        if isinstance(source, Predicate) and domain is None:
+            self._function, self._check = source._function, source._check
+            self._extent, self._recipe = source._extent, source._recipe
+            return
         given: Any = source
-        extent = given._extent if isinstance(given, Predicate) else _Extent()
+        extent = _Extent()
         if is_labelled(given):
             given = like(given, [(x, truth(value)) for x, value in given.items()])
             extent = _Extent(tuple(distinct(list(given), "the labels")), ZERO, shown=True)

@@ -9,15 +9,15 @@ from __future__ import annotations
 import itertools
 import math
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidValueError
-from coalg.exact.floats import long_floats_are_refused, rounded_from, spacing
+from coalg.exact.floats import long_floats_are_refused, spacing
 from coalg.exact.inputs import positive
 from coalg.exact.integers import all_lowest_terms
-from coalg.exact.limits import check_digits, check_size
+from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import is_float
 from coalg.exact.polynomial import Poly, Ring, is_zero, same, variables_of
 from coalg.exact.quotients import divided, gcd
@@ -30,6 +30,9 @@ from coalg.prover.core.run import Run
 
 Weights = dict[Any, Ring]
 Table = tuple[Weights, Ring]
+_MIXTURE = "this mixture"
+_BATCH = 50_000_000
+"""Bits of rows to hold at once, at about 500 for an entry beside its digits."""
 _MODULUS = sys.hash_info.modulus
 
 
@@ -57,8 +60,7 @@ def weighed(terms: Sequence[Term]) -> Table:
     values = [c for _, c in terms]
     total: Ring = 1
     if not (set(map(type, values)) == {int} and min(values) >= 0):
-        # What is left of 1 - 0.7 - 0.3 may be just below 0.
-        values = [0 if isinstance(x, float) and -4 * spacing(x) < x < 0 else x for x in values]
+        values = [0 if _is_residue(x) and x < 0 else x for x in values]
         values, total = ring.over_common_total([positive(x, "a weight", strictly=False) for x in values])
     return without_zeros(tally([x for x, _ in terms], values)), total
 
@@ -66,11 +68,7 @@ def weighed(terms: Sequence[Term]) -> Table:
 def _within_rounding(terms: Sequence[Term], found: Ring, total: Ring) -> bool:
     """Whether a sum misses 1 by no more than the rounding of the floats in it."""
     floats = [c for _, c in terms if is_float(c)]
-    if not isinstance(found, int) or not isinstance(total, int) or long_floats_are_refused():
-        return False
-    if all(not hasattr(c, "digits") and rounded_from(c) for c in floats) and all(
-        spacing(c) < 1e-15 for c in floats
-    ):
+    if not (floats and isinstance(found, int) and isinstance(total, int)) or long_floats_are_refused():
         return False
     unit = max(10.0 ** (1 - c.digits) if hasattr(c, "digits") else spacing(c) for c in floats)
     return abs(found - total) < total and abs(found - total) / total <= unit * (
@@ -78,10 +76,17 @@ def _within_rounding(terms: Sequence[Term], found: Ring, total: Ring) -> bool:
     )
 
 
+def _is_residue(x: Any) -> bool:
+    """Whether x is what a float subtraction such as 1 - 0.7 - 0.3 leaves in the place of 0."""
+    return isinstance(x, float) and 0 < abs(x) < 4 * spacing(x) and (x * 2**60).is_integer()
+
+
 def from_chances(terms: Sequence[Term]) -> Table:
     """Terms whose coefficients add up to 1."""
     weights, total = weighed(terms)
     if (found := sum(weights.values())) != total:
+        if len(kept := [term for term in terms if not _is_residue(term[1])]) < len(terms):
+            return from_chances(kept)
         if not _within_rounding(terms, found, total):
             raise InvalidValueError(
                 f"probabilities must add up to 1, and these add up to {ratio(found, total)!r}; "
@@ -125,34 +130,47 @@ def trimmed(weights: Weights, total: Ring, before: Ring) -> Table:
     return like(weights, [(x, divided(w, common)) for x, w in weights.items()]), divided(total, common)
 
 
-def mixed(weights: Iterable[Ring], total: Ring, tables: Iterable[Table]) -> Table:
-    """The mixture of tables in the proportions weights/total."""
-    rows, entries, bits = [], 0, 0
-    outcomes: set[Any] = set()
-    counted = 0
-    for row in tables:
-        rows.append(row)
-        entries += len(row[0])
-        if entries > 20_000 and not is_listing(row[0]):
-            bits += len(row[0]) * row[1].bit_length()
-            for earlier, _ in rows[counted:]:
-                outcomes.update(earlier)
-            counted = len(rows)
-            check_size("this mixture", max(len(outcomes), entries // 10))
-            check_digits("this mixture", bits // 4)
-    common = ring.lcm([t for _, t in rows])
-    if (bits := total.bit_length() + common.bit_length()) * entries > 50_000 and not Run.live:
-        check_size("this mixture", len(outcomes.union(*[r for r, _ in rows[counted:]])), bits)
-    listing = Run.live and any(is_listing(table) for table, _ in rows)
-    result: Any = Listing() if listing else {}
-    for weight, (table, row_total) in zip(weights, rows, strict=True):
+def _added_in(result: Any, bottom: Ring, rows: list[tuple[Ring, Table]], total: Ring) -> Table:
+    """Add weighted tables to `result`, whose weights are over `bottom`."""
+    common = ring.lcm([bottom, *[row_total for _, (_, row_total) in rows]])
+    bits, entries = total.bit_length() + common.bit_length(), sum([len(row[0]) for _, row in rows])
+    if bits * (entries + len(result)) > 8_000_000 and not Run.live:
+        outcomes = set().union(*[table for _, (table, _) in rows])
+        check_size(_MIXTURE, len(result) + len(outcomes.difference(result)), bits)
+    if result and not same(common, bottom):
+        scale = divided(common, bottom)
+        result = like(result, [(y, w * scale) for y, w in result.items()])
+    if Run.live and any(is_listing(table) for _, (table, _) in rows):
+        result = Listing(result.items())
+    for weight, (table, row_total) in rows:
         scale = weight if row_total is common else weight * divided(common, row_total)
         for y, w in table.items():
             if y in result:
                 result[y] += scale * w
             else:
                 result[y] = scale * w
-    return trimmed(without_zeros(result if listing else checked_outcomes(result)), total * common, total)
+    check_size(_MIXTURE, len(result), bits)
+    return result, common
+
+
+def mixed(weights: Collection[Ring], total: Ring, tables: Iterable[Table]) -> Table:
+    """The mixture of tables in the proportions weights/total. It holds only a batch of them at a time."""
+    result: Table = {}, 1
+    rows, held, shortest = [], 0, sys.maxsize
+    for i, row in enumerate(zip(weights, tables, strict=True), 1):
+        table, row_total = row[1]
+        rows.append(row)
+        held += len(table) * (row_total.bit_length() + 500)
+        if len(table) < shortest:
+            shortest = len(table)
+        if held > _BATCH:
+            if i >= 16:  # too much work is refused as well, though its answer may be short
+                check_size(_MIXTURE, shortest * len(weights) // 25)
+            result, rows, held = _added_in(*result, rows, total), [], 0
+    found, common = _added_in(*result, rows, total)
+    return trimmed(
+        without_zeros(found if is_listing(found) else checked_outcomes(found)), total * common, total
+    )
 
 
 def tensor(tables: Sequence[Table]) -> Table:

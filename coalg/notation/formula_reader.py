@@ -11,6 +11,7 @@ from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 from coalg.exact.limits import check_size
 from coalg.exact.naming import symbol_in_text
 from coalg.exact.plain_numbers import TYPOGRAPHY, from_text
+from coalg.exact.polynomial import variables_named
 from coalg.exact.rational import Rational, coprime
 from coalg.exact.real_roots import dense
 from coalg.exact.ring import bits_of
@@ -100,6 +101,11 @@ class _Formula:
         if self.tokens[-1].isidentifier():
             name = self.tokens.pop()
             called = name in _FUNCTIONS and not (self.typeset and name in ("pi", "gamma")) and self.take("(")
+            if self.typeset and name in ("e", "pi") and not variables_named(name):
+                raise InvalidValueError(
+                    f"in LaTeX, {name} may be a symbol or a constant; "
+                    f"make the symbol first with symbols('{name}'), or write ket text with exp(1) and pi()"
+                )
             return self.call(name, depth) if called else symbol_in_text(name)
         if not re.match(r"\.?[0-9]", self.tokens[-1]):
             self.fail("a number, a symbol or (")

@@ -26,6 +26,10 @@ _PLAIN_TERM = re.compile(
     r" ?([0-9]{1,500})(?:/([1-9][0-9]{0,500}))?\|(?:(0|-?[1-9][0-9]{0,50})|([A-Za-z]\w*))> \+"
 )
 _BARE_KET = re.compile(rf"[0-9./\s]*[{_BARS}]")
+_BARE_KET_IN_BRA = re.compile(rf"{_BARE_KET.pattern}[^<⟨]*[{_ANGLES}]")
+_BRA_COEFFICIENT = re.compile(rf"([^<⟨{_BARS}{_ANGLES}]*)[<⟨]")
+_TERM_INSIDE = re.compile(rf"""[^{_BARS}{_ANGLES},\[\]{{}}'"‘“]*[{_BARS}]""")
+_EMPTY_SET = re.compile(r"set\(\)")
 _FORMULA = re.compile(rf"[^{_BARS}{_ANGLES},\]}}]*")
 _FRACTION = re.compile(r"[-+]?\s*[0-9]+(\s*/\s*[0-9]+)?|[¼-¾⅐-⅞]")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
@@ -44,6 +48,7 @@ class _Reader:
         # Stored text closes its kets with >, and there a word is never changed.
         self.pasted = ">" not in text
         self.bare: set[str] = set()
+        self.bare_ket = _BARE_KET
         self.atoms: dict[str, Any] = {}
         self.coefficients: dict[str, Number] = {"": ONE}
 
@@ -81,10 +86,21 @@ class _Reader:
             if not self.take("+＋"):
                 return terms
 
-    def coefficient(self) -> Number:
-        found = _COEFFICIENT.match(self.text, self.at)
+    def bras(self) -> list[Term]:
+        self.bare_ket, terms = _BARE_KET_IN_BRA, []
+        while True:
+            coefficient = self.coefficient(_BRA_COEFFICIENT, "1/2<a|")
+            items, commas = self.items()
+            if not self.take(_BARS):
+                self.fail("expected |")
+            terms.append((tuple(items) if commas else items[0], coefficient))
+            if not self.take("+＋"):
+                return terms
+
+    def coefficient(self, pattern: re.Pattern[str] = _COEFFICIENT, example: str = "1/2|a>") -> Number:
+        found = pattern.match(self.text, self.at)
         if found is None:
-            self.fail("expected a term such as 1/2|a>")
+            self.fail(f"expected a term such as {example}")
         raw = found[1]
         if raw not in self.coefficients:
             text = raw.translate(TYPOGRAPHY).strip().removesuffix("*").removesuffix("·").strip()
@@ -102,14 +118,27 @@ class _Reader:
         items, commas = [self.outcome()], False
         while self.take(","):
             commas = True
-            if self.peek() in ")" + _ANGLES:
+            if self.peek() in ")]}" + _ANGLES and not self.at_empty_draw():
                 break
             items.append(self.outcome())
         return items, commas
 
+    def at_empty_draw(self) -> bool:
+        """Whether EfProb printed the empty multiset here: as nothing, between its two blanks."""
+        closing = _ANGLES if self.bare_ket is _BARE_KET else _ANGLES + _BARS
+        after, before = self.peek(), self.text[max(0, self.at - 3) : self.at]
+        if self.bare_ket.match(self.text, self.at):
+            return False
+        return before[-2:] in ("| ", "< ", ", ") if after == "," else after in closing and before[1:] == "  "
+
     def outcome(self) -> Any:
         first = self.peek()
-        if first in "([{" or _BARE_KET.match(self.text, self.at):
+        if first in "," + _ANGLES + _BARS and self.at_empty_draw():
+            return FormalSum.kinds["[]"].from_terms([])
+        if first == "s" and (empty := _EMPTY_SET.match(self.text, self.at)):
+            self.at = empty.end()
+            return frozenset()
+        if first in "([{" or self.bare_ket.match(self.text, self.at):
             self.depth += 1
             if self.depth > DEEPEST:
                 raise TooLargeError(f"ket text holds outcomes nested at most {DEEPEST} deep")
@@ -139,6 +168,9 @@ class _Reader:
         if closing == ")":
             items, commas = ([], True) if empty else self.items()
             return tuple(items) if commas else items[0]
+        if (empty and closing == "}") or not (empty or _TERM_INSIDE.match(self.text, self.at)):
+            items = [] if empty else self.items()[0]
+            return frozenset(items) if closing == "}" else tuple(items)
         terms = [] if empty else self.terms()
         return FormalSum.kinds["[]" if closing == "]" else "{}"].from_terms(terms)
 
@@ -202,6 +234,17 @@ def _terms(text: str, *, typeset: bool) -> list[Term]:
     reader = _Reader(text, typeset=typeset)
     terms = reader.terms()
     reader.take(".,;")  # the punctuation of the sentence that it was copied from
+    if reader.peek() != " ":
+        reader.fail("expected + or the end")
+    return terms
+
+
+def parse_bras(text: str) -> list[Term]:
+    """The terms of a predicate that is written as 1/2<a| + 1<b|. Blank text, or "0", has none."""
+    if text.strip() in ("", "0"):
+        return []
+    reader = _Reader(text, typeset=False)
+    terms = reader.bras()
     if reader.peek() != " ":
         reader.fail("expected + or the end")
     return terms

@@ -133,7 +133,7 @@ class Text:
             if x not in self._words:
                 self._words[x] = self.word(str.__str__(x))
             return self._words[x]
-        if isinstance(x, tuple | FormalSum):
+        if isinstance(x, tuple | frozenset | FormalSum):
             return self._nested(x)
         if x is None or is_bool(x):
             return self.remark(str(x))
@@ -143,7 +143,7 @@ class Text:
             return self.decimal(repr(float(x)))
         return "=" + self.number(x) if isinstance(x, Symbolic) else self.foreign(repr(x))
 
-    def _nested(self, x: tuple[Any, ...] | FormalSum[Any, Any]) -> str:
+    def _nested(self, x: tuple[Any, ...] | frozenset[Any] | FormalSum[Any, Any]) -> str:
         self._depth += 1
         if self._depth > DEEPEST:
             raise TooLargeError(f"ket text holds outcomes nested at most {DEEPEST} deep")
@@ -151,6 +151,10 @@ class Text:
             items = x if self.complete else elided(list(x), 4 * SHOWN)
             inside = ", ".join([self.remark(y) if type(y) is Gap else self.outcome(y) for y in items])
             text = self.enclosed("()", inside + "," * (len(x) == 1))
+        elif isinstance(x, frozenset):
+            members = [(0, y, "") if isinstance(y, numbers.Rational) else (1, 0, self.outcome(y)) for y in x]
+            words = [word or self.outcome(number) for _, number, word in sorted(members)]
+            text = self.enclosed("{}", ", ".join(words if self.complete else elided(words, 4 * SHOWN)))
         else:
             text = self.enclosed(x.brackets, self.ket(x) if x else "")
         self._depth -= 1

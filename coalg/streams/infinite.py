@@ -254,7 +254,7 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
 
     def expect(self, f: Callable[[int], Any] | None = None) -> Any:
         """The expected outcome. Of a function it cannot be exact: truncate first."""
-        return self.mean() if f is None else self._unanswered("expectation of a function; truncate it first")
+        return self.mean() if f is None else self.unanswered("expectation of a function; truncate it first")
 
     def substituted(self, change: Change) -> InfiniteDist:
         moments = None if self._is_shifted else substituted(self._base.moments, change)

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coalg import *
+from coalg.exact.floats import refusing_long_floats
 
 
 @pytest.mark.parametrize(
@@ -70,11 +71,66 @@ def test_a_float_quotient_is_recovered(p, q):
     assert exact(p / q) == F(p, q)
 
 
+def test_noise_is_taken_off():
+    assert [exact(x) for x in (0.1 + 0.2, 1 - 0.999, 1 - 1 / 3, 0.1 * 3, sympy.Float(0.1 + 0.2))] == [
+        F(3, 10),
+        F(1, 1000),
+        F(2, 3),
+        F(3, 10),
+        F(3, 10),
+    ]
+    assert all(Dist({0: k / 100, 1: 1 - k / 100})[1] == F(100 - k, 100) for k in range(1, 100))
+    levels = np.linspace(0, 1, 11)
+    assert [uniform([1, 2, 3, 4]).quantile(level) for level in levels] == [1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4]
+    assert (
+        Dist({0: 0.7, 1: 0.3, 2: 1 - 0.7 - 0.3})
+        == Dist({0: 0.7, 1: 0.3, 2: 1 - 0.3 - 0.7})
+        == bernoulli("3/10")
+    )
+    assert Dist({0: 0.8, 1: 0.2, 2: 1 - 0.8 - 0.2}) == bernoulli("1/5")
+
+
 @pytest.mark.parametrize(
-    "x", [0.1 + 0.2, np.pi, 2**0.5, np.float32(np.pi), sympy.Float(0.1 + 0.2), sympy.pi.evalf(30)], ids=repr
+    "x",
+    [
+        np.pi,
+        2**0.5,
+        6.558978468232332e-57,
+        0.999999999999999,
+        1e15 + 1,
+        np.float32(np.pi),
+        sympy.pi.evalf(30),
+    ],
+    ids=repr,
 )
-def test_other_floats_are_refused_with_a_spelling(x):
-    refuses(ValueError, "as text", exact, x)
+def test_another_float_is_the_decimal_that_it_prints_as(x):
+    assert exact(x) == F(str(x))
+    with refusing_long_floats():
+        refuses(ValueError, "as text", exact, x)
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_a_float_is_moved_by_no_more_than_noise(x):
+    assert abs(exact(x) - F(x)) <= max(abs(F(x)), 1) * F(8, 2**52)
+    assert (exact(x) == x, exact(x) <= x, exact(x) < x, x > exact(x)) == (True, True, False, False)
+    assert (exact(x) > 0) == (x > 0)
+
+
+def test_float_weights_are_scaled_within_their_rounding_only():
+    for kind in (np.float64, np.float32):
+        weights = np.random.default_rng(0).dirichlet([1] * 50).astype(kind)
+        law = Dist(dict(enumerate(weights)))
+        assert sum(law.values()) == 1
+        assert np.allclose(law.to_numpy(), weights, rtol=1e-6, atol=0)
+    assert Dist({0: 1e-17, 1: 1 - 1e-17})[0] == F(1, 10**17 + 1)
+    refuses(ValueError, "99/100", Dist, {"a": 0.33, "b": 0.66})
+    refuses(ValueError, "add up to 1", Dist, {"a": 0.5, "b": 0.5 + 1e-13})
+    refuses(ValueError, "add up to 1", Dist, {"a": "1e-20", "b": 1})
+
+
+def test_equal_decimals_of_other_lengths_are_read_apart():
+    short, long = Rational(2).log(digits=3), Rational(2).log(digits=8)
+    assert (exact(short), exact(long)) == (F("0.693"), F("0.69314718"))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +141,7 @@ def test_other_floats_are_refused_with_a_spelling(x):
         -np.inf,
         Decimal("NaN"),
         sympy.oo,
-        sympy.pi,
+        sympy.I,
         "",
         "abc",
         "0,25",

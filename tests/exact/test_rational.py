@@ -60,8 +60,10 @@ def test_it_is_a_value(a):
 
 def test_floats_in_arithmetic_and_in_comparisons():
     assert (Rational(1, 5) + 0.1, 0.3 * Rational(1, 3)) == (F(3, 10), F(1, 10))
-    assert Rational(1, 10) != 0.1
-    refuses(ValueError, "float", operator.add, Rational(1), 0.1 + 0.2)
+    assert Rational(1, 10) == 0.1 != Rational(1, 9)
+    assert Rational(1) + (0.1 + 0.2) == F(13, 10)
+    assert Rational(3, 10) >= 0.1 + 0.2
+    assert (Rational(1) < math.inf, Rational(1) == math.nan, Rational(1) == "1") == (True, False, False)
     refuses(TypeError, "numbers or text", Rational, None)
     with pytest.raises(TypeError):
         Rational(1) + "1"
@@ -139,4 +141,4 @@ def test_integer_kernels():
         assert integers.lcm([abs(x) for x in factors]) == math.lcm(*factors)
     for n, k in ((5, 7), (900, 400), (2**70, 210)):
         assert integers.choose(n, k) == math.comb(n, k)
-    assert [integers.partition_count(30, most) for most in (None, 1, 2, 3)] == [5604, 1, 16, 91]
+    assert [integers.partition_count(30, most) for most in (30, 1, 2, 3)] == [5604, 1, 16, 91]

@@ -91,13 +91,13 @@ def test_what_needs_a_value():
         lambda s: s**s,
         lambda s: s**0.5,
         lambda s: f"{s:.2f}",
-        lambda s: s.log(),
         lambda s: s < "a",
     ):
         refuses(TypeError, ".subs()", call, x)
     for call in (abs, lambda s: s < 1, lambda s: F(1, 2) >= s, lambda s: max(s, y)):
         refuses(ArithmeticError, "no order", call, x)
     assert x + 1 > x >= x
+    assert x.log() == sympy.log(sympy.Symbol("x"))
     refuses(ZeroDivisionError, "zero", operator.truediv, x, x - x)
 
 

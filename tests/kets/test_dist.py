@@ -103,7 +103,7 @@ def test_subs():
     nested = Dist({(p, bernoulli(p)): p, Multiset.of([p]): 1 - p})
     assert nested.subs(p="1/2") == uniform([(F(1, 2), uniform([0, 1])), Multiset.of([F(1, 2)])])
     assert bernoulli(p).subs(p=1) == dirac(1)
-    assert Dist.from_weights({0: p, 1: p * p}).subs(p=0) == dirac(0)
+    refuses(ZeroDivisionError, "holds only where", Dist.from_weights({0: p, 1: p * p}).subs, p=0)
     assert bernoulli(p).weights() == ({0: 1 - p, 1: p}, 1)
     refuses(ValueError, "0 or more", binomial(2)(p).subs, p=2)
 
@@ -229,7 +229,8 @@ def test_information():
         (TypeError, "on the left", lambda: die >> identity),
         (ZeroDivisionError, "probability is 0", lambda: die.given({9})),
         (TypeError, "use {x}", lambda: die.given(4)),
-        (ValueError, "from 0 to 1", lambda: die.given(lambda x: x % 3)),
+        (ValueError, "from 0 to 1", lambda: die.prob(lambda x: x % 3)),
+        (ValueError, "0 or more", lambda: die.given(lambda x: x - 3)),
         (ValueError, "mend the label", lambda: uniform("ab").given({"a": 1, "B": "1/2"})),
         (TypeError, "not a number", lambda: uniform("12").mean()),
         (TypeError, "compared", lambda: uniform(["a", 1]).cdf("a")),

@@ -154,7 +154,7 @@ def test_latex():
     )
     assert latex(poisson(1)[0]) == "e^{-1}"
     assert latex(CRP(alpha="1/2", theta=1)) == r"\mathrm{CRP}\left(\alpha = \frac{1}{2},\ \theta = 1\right)"
-    assert latex(Rational(2).log(digits=3)) == r"\text{0.693}"
+    assert latex(Rational(2).log(digits=3)) == "0.693"
     shown = [
         geometric(p),
         Stream.naturals(),

@@ -19,7 +19,8 @@ def test_a_pickle_loads(code):
         assert evaluated(SAMPLES[code], v=value)
         if STORED[code]["equal"]:
             assert value == evaluated(code)
-            assert isinstance(value, dict) or hash(value) == hash(evaluated(code))
+            is_ours = type(value).__module__.startswith("coalg.")  # SymPy hashes its own numbers
+            assert not is_ours or hash(value) == hash(evaluated(code))
     assert evaluated(SAMPLES[code], v=pickle.loads(pickle.dumps(value)))
 
 

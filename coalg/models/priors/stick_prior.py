@@ -84,7 +84,7 @@ class StickPrior(Model, Distribution[InfiniteDist]):
 
     def expect(self, f: Callable[[InfiniteDist], Any] | None = None) -> InfiniteDist:
         """The mean. For a function of the first n breaks, use `betas(n).expect`."""
-        return self.mean() if f is None else self._unanswered("expectation; use moment, or betas(n).expect")
+        return self.mean() if f is None else self.unanswered("expectation; use moment, or betas(n).expect")
 
     def moment(self, powers: Counts) -> Number:
         """E[prod omega(i)^k_i] = prod E[V_i^k_i (1 - V_i)^(k_(i+1) + ...)], for a list or multiset of powers.
