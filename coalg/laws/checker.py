@@ -5,160 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from coalg.exact.polynomial import POSITIVE, ZERO
-from coalg.exact.switch import without_shortcuts
-from coalg.laws import hunting
-from coalg.laws.agreement import disagrees
+from coalg.laws.attempt import Attempt
 from coalg.laws.body import Quantified
-from coalg.laws.claims import Claim
-from coalg.laws.domains import Domain
-from coalg.laws.generic import Generic
-from coalg.laws.origins import EmptyDomainError, Path
-from coalg.laws.points import Point
-from coalg.laws.proof import CaseRecord, Proof
-from coalg.laws.showing import Showing
-from coalg.laws.testing import TESTED_DEPTH, Tester, Trial
-from coalg.laws.verdict import Scope, Verdict
-from coalg.prover.core.case import Case
-from coalg.prover.core.run import NotShownError, users_line
-from coalg.prover.core.solver import Solver
-from coalg.prover.core.unknowns import Doubt
-from coalg.prover.kit import new_run
-from coalg.streams.comparison import Difference, place_text
-
-_FAILED_CASES = 30
-"""Once there can be no proof, this many cases are searched for a counterexample."""
-_HUNTS = 60
-_NOT_SHOWN = {
-    ZERO: (
-        "the two sides have different normal forms, and no induction joined them",
-        "state one step of an induction, or bound the sizes",
-    ),
-    POSITIVE: (
-        "the sign of the difference of the sides was not settled",
-        "split the law, or bound its sizes",
-    ),
-}
-
-
-class _Prover:
-    def __init__(self, law: Quantified, tester: Tester, budget: float) -> None:
-        self.law, self.tester, self.run = law, tester, new_run(budget)
-        self.doubts: list[Doubt] = []
-        self.cases: list[CaseRecord] = []
-        self.domains: dict[str, Domain[Any]] = {}
-        self.fixed: dict[str, str] = {}
-        self.bounded = self.unbounded = self.fixed_length = False
-        self._claiming: list[Case] = []
-        self._names: dict[str, Path] = {}
-        self._lead_in = max((trial.longest + 1 for trial in tester.passed if trial.longest), default=0)
-        self._hunts, self._cross_checks, self._solver = _HUNTS, 40, Solver()
-
-    def prove(self, most: int) -> None:
-        run, recorded = self.run, 0
-        cases = run.explore(self._case)
-        for done in range(1, most + 2):
-            with without_shortcuts():
-                found = next(cases, None)
-            if found is None:
-                return
-            if run.doubts:
-                self.doubts.append(run.doubts[0])
-                self._hunt(run.leads)
-            elif found.claims:
-                self._claiming += [run.case] * (len(self._claiming) < 5)
-                self.cases.append(found._replace(conditions=list(run.case.path), steps=run.steps[recorded:]))
-            recorded, run.leads = len(run.steps), []
-            if self.tester.failure or run.budget < 0 or len(self.doubts) >= _FAILED_CASES:
-                return
-            if done > most:
-                self.doubts.append(Doubt(f"the proof has more than {most} cases", "raise check(cases=)"))
-
-    def _case(self) -> CaseRecord:
-        run, origin = self.run, Generic(self.run, self._names)
-        arguments: dict[str, Any] = {}
-        claims: list[Claim] = []
-        readings: dict[int, tuple[Claim, Showing, Doubt]] = {}
-
-        def read(claim: Claim) -> Difference | None:
-            showing = Showing(claim, self.law.is_typed, self._lead_in)
-            readings[id(claim)] = (
-                claim,
-                showing,
-                Doubt(*_NOT_SHOWN[claim.signs & POSITIVE or ZERO], users_line()),
-            )
-            run.record("Claim {}.", len(readings))
-            found = showing.difference(claim.left, claim.right)
-            if showing.unsure:
-                run.doubt(showing.unsure)
-            return found
-
-        try:
-            arguments = self._arguments(origin)
-            if self.law.run(arguments, read, claims):
-                run.doubts.append(readings[id(claims[-1])][2])
-            elif claims and not run.doubts:
-                self._cross_check(origin, claims)
-        except EmptyDomainError:
-            pass
-        except (Exception, SystemExit) as error:
-            known = isinstance(error, NotShownError)
-            run.doubt("a step of the proof failed its check" if known else f"on symbols it raised {error!r}")
-        at_all_depths = any(readings[id(claim)][1].at_all_depths for claim in claims if id(claim) in readings)
-        self.unbounded |= at_all_depths
-        self.bounded |= any(
-            claim.depth or (claim.on and all(type(x) is int for x in claim.on)) for claim in claims
-        )
-        if claims and origin.has_streams and not self._has_known_size():
-            self.bounded |= not (at_all_depths or origin.reads_anywhere)
-        return CaseRecord(arguments, len(claims), [], [])
-
-    def _has_known_size(self) -> bool:
-        """Whether this case has fixed a size that the domain leaves open."""
-        return any(v.whole for v in self.run.case.values)
-
-    def _arguments(self, origin: Generic) -> dict[str, Any]:
-        domains: dict[str, Domain[Any]] = {}
-        arguments = self.law.arguments(origin, domains)
-        if not self._has_known_size():
-            self.bounded |= origin.bounded
-            self.unbounded |= origin.unbounded
-            self.fixed_length |= origin.fixed_length
-            self.fixed = self.fixed or origin.fixed
-            self.domains = self.domains or ({} if origin.bounded else domains)
-        return arguments
-
-    def _cross_check(self, origin: Generic, claims: list[Claim]) -> None:
-        trials = [
-            trial for trial in self.tester.passed if origin.choices.items() <= trial.point.values.items()
-        ]
-        checked = 0
-        for trial in (trials[-1:] + trials[:-1][::-1][:7] + trials[:2]) if self._cross_checks > 0 else ():
-            if found := disagrees(self.run, claims, trial):
-                advice = "do not look at the types of numbers, and write exact(k) / n for k / n"
-                self.run.doubts.append(Doubt("it computes something else on symbols than on numbers", advice))
-            self._cross_checks -= found is not None
-            if found or (checked := checked + (found is not None)) == 2:
-                return
-
-    def _hunt(self, leads: list[list[Case]]) -> None:
-        for cases in leads[:4]:
-            for wanted, depth in hunting.candidates(cases, self._solver):
-                point = Point(f"{self.tester.seed} hunt {self._hunts}", wanted=wanted)
-                spent = self.tester.hunt(point, max(TESTED_DEPTH, depth + 4))
-                self._hunts -= 20 if spent is None else 1 + spent // 150_000
-                if self.tester.failure or self._hunts < 0:
-                    return
-
-    def witness(self) -> None:
-        """Look for an input that meets the hypotheses, where no test did."""
-        for case in self._claiming:
-            if not self.tester.passed:
-                self._hunt([[case]])
-
-    def scope(self) -> Scope:
-        if self.bounded or (self.unbounded and self.fixed_length):
-            return "listed sizes"
-        return "all sizes" if self.unbounded else "as stated"
+from coalg.laws.proof import Proof
+from coalg.laws.testing import Tester, Trial
+from coalg.laws.verdict import Verdict
+from coalg.streams.comparison import place_text
 
 
 def _failed(trial: Trial, common: dict[str, Any]) -> Verdict:
@@ -185,7 +37,7 @@ def check(law: Quantified, heading: Proof, seed: int, examples: int, budget: int
     """The verdict on a law. `heading` has what the law says of itself."""
     tester = Tester(law, seed)
     tester.search(examples)
-    prover = _Prover(law, tester, budget)
+    prover = Attempt(law, tester, budget)
     if tester.failure is None:
         prover.prove(cases)
     if prover.doubts and tester.failure is None:

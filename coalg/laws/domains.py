@@ -33,7 +33,6 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 
-
 class Domain(Generic[T]):
     """A set of exact values. Make one with the functions of this module.
 
@@ -201,7 +200,7 @@ def lists(domain: Domain[T] | list[T] | range, least: int = 0) -> Domain[tuple[T
 
     def build(supply: Supply) -> tuple[T, ...]:
         supply.origin.unbounded = True
-        count = supply.part(-1, supply.named("length", 0)).whole(shortest, None)
+        count = supply.part(-1, supply.named("len", 0)).whole(shortest, None)
         return supply.row(count, inner.build)  # type: ignore[no-any-return]
 
     return Domain(

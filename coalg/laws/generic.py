@@ -13,7 +13,7 @@ _MOST_LISTED = 2000
 
 
 class Generic(Origin):
-    """The arguments in one case of a run. 
+    """The arguments in one case of a run.
 
     Its keys in the run are ("argument", path) for unknowns, and ("choice", path, least option).
     """

@@ -108,13 +108,10 @@ def candidates(cases: list[Case], solver: Solver) -> Iterator[tuple[dict[Path, A
     clauses = [clause for case in cases for clause in case.clauses]
     if () in clauses:
         return
-    yielded = False
     for point in _solutions(solver, clauses):
         wanted, depth = _input(cases, point)
-        if depth < _FARTHEST and all(
-            abs(x) < 10**12 for v, x in point.items() if v.whole and not getattr(v, "kind", None)
-        ):
-            yielded = True
+        sizes = [abs(x) for v, x in point.items() if v.whole and not getattr(v, "kind", None)]
+        if depth < _FARTHEST and max(sizes, default=0) < 10**30:
             yield wanted, depth
-    if not yielded:
-        yield _input(cases, {})
+    # A polynomial that is not zero is nonzero at almost any point.
+    yield _input(cases, {})

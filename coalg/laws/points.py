@@ -14,7 +14,7 @@ from coalg.laws.origins import Origin, Path, Place, path_at
 from coalg.prover.core.ranges import Bound
 
 Kind = Literal["choice", "face", "positive", "whole"]
-Style = Literal["varied", "coarse", "far"]
+Style = Literal["varied", "coarse", "fine", "far"]
 SMALL = [Rational(x) for x in ["1", "1/2", "2", "1/3", "3", "2/3", "3/2", "1/4", "4", "3/4"]]
 
 
@@ -35,7 +35,8 @@ class Point(Origin):
     """One input. A decision gives the `wanted` value; or else is `given`, in the script, or taken at random.
 
     Random sizes with no upper bound pass their lower one by at most `reach`. A "coarse" point has few distinct
-    numbers, so that they often coincide; a "far" one has sizes near the reach.
+    numbers, so that they often coincide; in a "fine" one they hardly ever do; a "far" one has
+    sizes near the reach.
     """
 
     def __init__(
@@ -70,11 +71,15 @@ class Point(Origin):
                 return random.choice(
                     [SMALL[0], SMALL[2]] if Random(str(self.seed)).random() < 0.7 else SMALL[:3]
                 )
-            most = random.choice([5, 30, 1000])
+            most = 1000 if self.style == "fine" else random.choice([5, 30, 1000])
             return Rational(random.randint(1, most), random.randint(1, most))
         if count:
             return count - 1 if kind == "face" and random.random() < 0.5 else random.randrange(count)
-        if self.style == "far" and (len(path) <= 2 or -1 in path or len(self.decisions) < 6) and random.random() < 0.8:
+        if (
+            self.style == "far"
+            and (len(path) <= 2 or -1 in path or len(self.decisions) < 6)
+            and random.random() < 0.8
+        ):
             return random.randint(self.reach * 3 // 4, self.reach)
         return random.randint(0, random.choice([2, min(self.reach, 12)]))
 

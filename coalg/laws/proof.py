@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Variable
+from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Form, Poly, Ring, Variable, from_terms
 from coalg.exact.symbolic import Symbolic, number, symbol_for
 from coalg.exact.sympy_bridge import name_in_latex
 from coalg.kets.dist import Dist, series_of
@@ -14,7 +14,7 @@ from coalg.laws.showing import SIDES
 from coalg.notation.latex import Latex
 from coalg.notation.text import Text, printable
 from coalg.prover.core.sums import Series
-from coalg.prover.core.unknowns import Condition, Step
+from coalg.prover.core.unknowns import Condition, Step, negated
 from coalg.prover.lists import AnyLength
 from coalg.streams.stream import Colist
 
@@ -26,7 +26,7 @@ _RELATIONS = {
     NEGATIVE | ZERO: ("<=", r"\leq"),
     NEGATIVE | POSITIVE: ("!=", r"\neq"),
 }
-_MOST_CASES, _MOST_LINES, _LONGEST = 12, 60, 1500
+_MOST_CASES, _MOST_LINES, _MOST_CONDITIONS, _LONGEST = 12, 60, 80, 1500
 
 
 class Formula(NamedTuple):
@@ -63,12 +63,43 @@ def _listed(parts: Sequence[Formula]) -> Formula:
     return _joined(parts, ", ".join(["{}"] * len(parts)), r",\ ".join(["{}"] * len(parts)))
 
 
+def _relation(left: Any, right: Any, signs: int) -> Formula:
+    """That left - right has one of these signs."""
+    text, latex = _RELATIONS[signs]
+    return _joined([formula(left), formula(right)], f"{{}} {text} {{}}", f"{{}} {latex} {{}}")
+
+
+def _condition(x: Ring, signs: int) -> Formula:
+    if not isinstance(x, Poly) or len(x) > 6:
+        return _relation(number(x, 1), 0, signs)
+    sides = [[(abs(c), dict(powers)) for c, powers in x.terms() if (c > 0) == side] for side in (True, False)]
+    left, right = (number(from_terms(side), 1) if side else 0 for side in sides)
+    return (
+        _relation(left, right, signs)
+        if isinstance(left, Symbolic)
+        else _relation(right, left, negated(signs))
+    )
+
+
+def _tightest(conditions: Sequence[Condition]) -> list[Condition]:
+    """The branches of a case, without a bound that a later one on the same quantity has narrowed."""
+    kept: dict[tuple[Form, int], Condition] = {}
+    for i, (x, signs) in enumerate(conditions):
+        rest = Form(x - sum(c for c, powers in x.terms() if not powers) if isinstance(x, Poly) else x)
+        if signs == ZERO:
+            kept = {key: c for key, c in kept.items() if key[0] != rest}
+        side = signs & ~ZERO
+        kept[rest, side if side in (POSITIVE, NEGATIVE) else -1 - i] = conditions[i]
+    return list(kept.values())
+
+
 def formula(x: Any) -> Formula:
     if isinstance(x, Variable):
         x = symbol_for(x)
     if isinstance(x, Condition):
-        text, latex = _RELATIONS.get(x.signs, ("?", "?"))
-        return _joined([formula(number(x.subject, 1))], f"{{}} {text} 0", f"{{}} {latex} 0")
+        return _condition(*x)
+    if isinstance(x, list) and x and isinstance(x[0], Condition):
+        x = _tightest(x)
     if isinstance(x, Series):
         above, below = (_listed([formula(a) for a in side]) for side in (x.above, x.below))
         return _joined(
@@ -97,8 +128,7 @@ def _sides(where: Any, left: Any, right: Any, signs: int) -> list[str | Formula]
     start: list[str | Formula] = ["At ", _place(where), ", both"] if where else ["Both"]
     if signs == ZERO and a.text == b.text:
         return [*start, " sides are ", a, "."]
-    text, latex = _RELATIONS[ZERO if signs == ZERO else signs & ZERO | NEGATIVE]
-    relation = _joined([a, b], f"{{}} {text} {{}}", f"{{}} {latex} {{}}")
+    relation = _relation(left, right, negated(signs))
     settled = "." if isinstance(left, Symbolic) or isinstance(right, Symbolic) else ", by arithmetic."
     return [*start[:2], ", to show: ", relation, settled] if where else ["To show: ", relation, settled]
 
@@ -108,18 +138,45 @@ def _line(step: Step, depth: int) -> Line:
         return Line(depth + step.depth, _sides(*step.parts))
     parts = map(formula, step.parts)
     pieces = [next(parts) if word == "{}" else word for word in re.split(r"(\{\})", step.text) if word]
-    return Line(depth + (1 if step.aside else step.depth), [*pieces, *["."] * step.aside])
+    return Line(depth + step.depth, pieces)
+
+
+def _steps(steps: Sequence[Step], depth: int) -> Iterator[Line]:
+    """The main line of a proof. A sum or an invariant that is used again is given once."""
+    seen = set()
+    for step in steps:
+        line = _line(step, depth)
+        if (
+            not step.text.startswith(("The sum", "The product", "Invariant", "The state"))
+            or str(line).strip() not in seen
+        ):
+            seen.add(str(line).strip())
+            yield line
+
+
+def _side_conditions(steps: Sequence[Step], depth: int, *, complete: bool) -> Iterator[Line]:
+    """What was needed of signs on the way, by the reason that it holds."""
+    reasons: dict[str, dict[str, Formula]] = {}
+    steps = list({(Form(step.parts[0].subject), step.parts[0].signs): step for step in steps}.values())
+    for step in steps if complete else steps[:_MOST_CONDITIONS]:
+        shown = formula(step.parts[0])
+        reasons.setdefault(step.text.removeprefix("{}, "), {})[shown.text] = shown
+    for reason, found in reasons.items():
+        pieces = [piece for shown in found.values() for piece in (shown, "; ")]
+        yield Line(depth, [f"Side conditions, {reason}: ", *pieces[:-1], "."])
+    if len(steps) > _MOST_CONDITIONS and not complete:
+        yield Line(
+            depth,
+            [f"{len(steps) - _MOST_CONDITIONS} more side conditions; explain(complete=True) gives them."],
+        )
 
 
 def _capped(lines: Iterator[Line], depth: int, most: int | None) -> Iterator[Line]:
-    seen: set[str] = set()
-    for line in lines:
-        if most is not None and len(seen) == most:
+    for i, line in enumerate(lines):
+        if i == most:
             yield Line(depth, ["The rest is left out here; explain(complete=True) gives it."])
             return
-        if str(line) not in seen or str(line).endswith(":"):
-            seen.add(str(line))
-            yield line
+        yield line
 
 
 def _is_plain_to_see(x: Any) -> bool:
@@ -156,7 +213,7 @@ class Proof(NamedTuple):
         if self.written is not None:
             return self.written
         found: list[Line] = []
-        several, most = len(self.cases) > 1, None if complete else _MOST_LINES
+        several, most = int(len(self.cases) > 1), None if complete else _MOST_LINES
         for i, case in enumerate(self.cases if complete else self.cases[:_MOST_CASES], 1):
             found += self._heading(case, f"Case {i} of {len(self.cases)}" if several else "")
             steps = [
@@ -164,10 +221,8 @@ class Proof(NamedTuple):
                 for step in case.steps
                 if not step.aside and (case.claims > 1 or step.text != "Claim {}.")
             ]
-            found += _capped((_line(step, several) for step in steps), several, most)
-            if asides := [step for step in case.steps if step.aside]:
-                found.append(Line(several, ["Side conditions:"]))
-                found += _capped((_line(step, several) for step in asides), several + 1, most)
+            found += _capped(_steps(steps, several), several, most)
+            found += _side_conditions([step for step in case.steps if step.aside], several, complete=complete)
         if not complete and len(self.cases) > _MOST_CASES:
             found.append(
                 Line(0, [f"{len(self.cases) - _MOST_CASES} more cases; explain(complete=True) gives them."])

@@ -12,7 +12,6 @@ from coalg.notation.latex import escaped
 from coalg.notation.text import printable
 
 _PREAMBLE = r"""\documentclass{article}
-\usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,amssymb,amsthm}
 \begin{document}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from coalg.exact.polynomial import ANY_SIGN
+from coalg.exact.polynomial import ANY_SIGN, ZERO
 from coalg.exact.symbolic import Number, exact
 from coalg.kets import series
 from coalg.kets.dist import Dist, chance_of, series_of, table_of
@@ -17,6 +17,7 @@ from coalg.prover.core.proving import by_induction, show
 from coalg.prover.core.run import NotShownError, Run, current_run
 from coalg.prover.core.templates import for_every
 from coalg.prover.core.terms import condition
+from coalg.prover.core.unknowns import Step
 from coalg.prover.lists import AnyLength, element, length
 from coalg.streams.comparison import Comparison, Difference, Where, value_or_end
 from coalg.streams.states import END
@@ -82,8 +83,9 @@ class Showing(Relation):
             run.drop_if_empty()
             run.lead()
         elif run.case.path:
-            run.record("Where {}:", list(run.case.path))
-            run.root.steps.insert(start, run.root.steps.pop())
+            steps = run.root.steps
+            inside = [step._replace(depth=step.depth + 1) for step in steps[start:]]
+            steps[start:] = [Step("Where {}:", (list(run.case.path),), run.depth), *inside]
         return found
 
     def dists(self, left: Dist[Any], right: Dist[Any], where: Where) -> Difference | None:
@@ -108,6 +110,8 @@ class Showing(Relation):
 
     def rows(self, left: Any, right: Any, where: Where) -> Difference | None:
         if not isinstance(left, AnyLength) and not isinstance(right, AnyLength):
+            if not left:
+                _run().record(SIDES, where, left, right, ZERO)
             return super().rows(left, right, where)
         if (n := length(left)) != length(right):
             return Difference((*where, (" length", None)), n, length(right))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from coalg.exact.errors import InvalidTypeError, brief
@@ -27,9 +29,31 @@ def _code(body: Callable[..., Any]) -> str:
     """A function's source from its `def` on, if Python still has it."""
     try:
         lines = textwrap.dedent(inspect.getsource(body)).splitlines()
-    except (OSError, TypeError):
+        if body.__name__ == "<lambda>":
+            return _expression(body)
+    except (OSError, TypeError, SyntaxError, AttributeError):
         return ""
     return "\n".join(lines[next((i for i, line in enumerate(lines) if line.startswith("def ")), 0) :])
+
+
+def _expression(body: Callable[..., Any]) -> str:
+    """A lambda's own source: the innermost one on its line that holds all of its code."""
+    spans = [((a, c), (b, d)) for a, b, c, d in body.__code__.co_positions() if a and (c or d)]
+    found = [
+        node
+        for node in _lambdas("".join(inspect.findsource(body)[0]))
+        if node.lineno == body.__code__.co_firstlineno
+        and all(
+            (node.lineno, node.col_offset) <= a and b <= (node.end_lineno, node.end_col_offset)
+            for a, b in spans
+        )  # type: ignore[operator]
+    ]
+    return ast.unparse(found[-1]) if found and spans else ""
+
+
+@lru_cache(maxsize=4)
+def _lambdas(source: str) -> list[ast.Lambda]:
+    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Lambda)]
 
 
 class Law(Quantified):
@@ -42,7 +66,13 @@ class Law(Quantified):
     """
 
     def __init__(
-        self, body: Callable[..., Any], ranges: Mapping[str, Any], *, erratum: bool = False, prose: str = "", listed: bool = True
+        self,
+        body: Callable[..., Any],
+        ranges: Mapping[str, Any],
+        *,
+        erratum: bool = False,
+        prose: str = "",
+        listed: bool = True,
     ) -> None:
         super().__init__(body, ranges)
         self.is_erratum, self.prose = erratum, prose

@@ -88,10 +88,9 @@ class Verdict(Mathematical):
         <lambda>: proved, as stated
         For all r in (0, 1):
         ...
+        Proof.
         Both sides are 1/r.
-        Side conditions:
-          r > 0, from the signs of its coefficients.
-        ...
+        Side conditions, by the ranges of the unknowns, in which all terms have one sign: r > 0.
         """
         return as_text(self, complete=complete)
 

@@ -12,7 +12,7 @@ from coalg.exact.counting import rising
 from coalg.exact.errors import UndecidedError
 from coalg.exact.polynomial import Ring, coefficients, judge_of
 from coalg.exact.rational import ONE, Rational
-from coalg.exact.symbolic import Number, Symbolic, evaluate, share, split, symbol_for
+from coalg.exact.symbolic import Number, Symbolic, evaluate, exact, share, split, symbol_for
 from coalg.prover.core.run import Run
 from coalg.prover.core.templates import for_every
 from coalg.streams.shapes import INDEX
@@ -35,6 +35,10 @@ def _divergence(r: Number) -> Number | None:
     return share(leading, leading) if above >= below - 1 else None
 
 
+def _rational(x: Any) -> Number | None:
+    return exact(x) if x.is_Rational else None
+
+
 def _product(r: Number) -> Any:
     """The product of 1 - r(n) over all n, as a SymPy expression."""
     import sympy
@@ -43,7 +47,7 @@ def _product(r: Number) -> Any:
     exactly: Number = ONE
     for b in list(above):
         # Two arguments a whole step apart give a rising factorial, however large they are.
-        steps = [(abs(k), k, a) for a in below if isinstance(k := simplest(sympy.sympify(b - a)), Rational)]
+        steps = [(abs(k), k, a) for a in below if isinstance(k := _rational(sympy.sympify(b - a)), Rational)]
         steps = [
             step for step in steps if step[1].denominator == 1 and isinstance(step[2], Rational | Symbolic)
         ]

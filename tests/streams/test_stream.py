@@ -96,7 +96,7 @@ def test_colists():
     assert [
         type(s) for s in (short.zip(Stream(int)), Stream(int).zip(Stream(int)), Stream(int) + 1, short[::2])
     ] == [Colist, Stream, Stream, Colist]
-    refuses(IndexError, "below 3", short.__getitem__, 3)
+    refuses(IndexError, "only 3", short.__getitem__, 3)
 
 
 def test_text():

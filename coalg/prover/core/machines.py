@@ -60,24 +60,26 @@ def _checked(
     agree(seed, 0)
     template = captured(inner, one_step, ["index", *(("state", i) for i in free)])
     machine, parameters = Machine(template, ranges), (*template.values, *(seed[i] for i in free))
-    for i, part in enumerate(guess):
-        if isinstance(part, Template):
+    names += [prefix] * bool(free)
+
+    def state_at(t: Number) -> State:
+        for i, part in enumerate(guess):
+            if isinstance(part, Template):
+                text = f"Invariant: after {{}} steps, number {i + 1} of the state is {{}}."
+                run.record(
+                    f"{text} It is so at first, and one step keeps it so.",
+                    part.variables[0],
+                    part.pieces[0].value,
+                )
+        for piece in template.pieces if free else ():
+            text = "The state {} starts at {} and steps to {}" + ", where {}" * bool(piece.conditions)
             run.record(
-                f"Invariant: after {{}} steps, number {i} of the state is {{}}.",
-                part.variables[0],
-                part.pieces[0].value,
-            )
-    if free:
-        names.append(prefix)
-        for piece in template.pieces:
-            run.record(
-                "The state {} starts at {} and steps to {}.",
+                f"{text}.",
                 template.variables[1:],
                 parameters[-len(free) :],
                 piece.value,
+                list(piece.conditions),
             )
-
-    def state_at(t: Number) -> State:
         unknown = iter(machine.at(run, t, parameters) if free else ())
         return tuple(next(unknown) if isinstance(part, Range) else exact(part(t)) for part in guess)
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from coalg.exact.inputs import is_whole
 from coalg.exact.polynomial import ZERO, Poly, Ring, Variable, judge_of, variables_of
+from coalg.exact.quotients import reduced
 from coalg.exact.symbolic import Number, Symbolic, exact, number, split, symbol_for
 from coalg.prover.core.run import NotShownError, Run, owner
 from coalg.prover.core.templates import an_index
@@ -78,6 +79,7 @@ def by_induction(
             for x, signs in statement(k + i):
                 run.record("Assume {}.", condition(x, signs))
                 inner.suppose(x, signs)
+        run.record("Then at {}:", k + order)
         if not holds(k + order, depth + 1):
             raise NotShownError
         return True
@@ -92,7 +94,7 @@ def by_induction(
 def _follows(run: Run, x: Number, signs: int, plan: Induction, depth: int) -> bool:
     v, base, order, factor = plan
     if factor is not None:
-        if signs != ZERO or not isinstance(split(number(split(x)[0], 1) / number(factor, 1))[1], int):
+        if signs != ZERO or not isinstance(reduced(split(x)[0], factor)[1], int):
             return False
         x = number(factor, 1)
     if order < 1 or not is_whole(n := symbol_for(v)) or not run.entails(n - base, NONNEGATIVE):

@@ -33,7 +33,7 @@ def bounded(run: Run, unknown: Unknown, low: Bound, high: Bound, *, closed: bool
     for gap in (None if ends[0] is None else x - ends[0], None if ends[1] is None else ends[1] - x):
         if gap is not None:
             top, bottom = split(gap)
-            run.case.add(Condition(top * bottom, signs))
+            run.case.add(Condition(top if isinstance(bottom, int) else top * bottom, signs))
     a, b = (None if end is None else _meaning(end) for end in ends)
     step = _signed(run, signs)
     if a is not None and b is not None and not closed:

@@ -109,6 +109,7 @@ class Run(Judge):
         """For each failure, the cases that were under way, in which a counterexample may lie."""
         self.case, self.is_live, self._abandoned = Case(), False, False
         self.doubts: list[Doubt] = []
+        self._variables: dict[Clause, set[Variable]] = {}
         self._queue: deque[Iterator[Case]] = deque()
 
     def inner(self) -> Run:
@@ -233,6 +234,8 @@ class Run(Judge):
     # The record
 
     def _hear(self, message: str) -> None:
+        if self.doubts and self.doubts[-1].reason.endswith("turned into text"):  # for this very message
+            self.doubts.pop()
         self.doubt(f"on symbols it raised: {message}")
 
     def doubt(self, reason: str, advice: str = "") -> None:
@@ -267,8 +270,18 @@ class Run(Judge):
 
     # Questions
 
-    def relevant(self, variables: set[Variable], runs: Sequence[Run] = ()) -> list[Clause]:
-        """The clauses that these variables reach, in the runs that they reach."""
+    def variables_in(self, clause: Clause) -> set[Variable]:
+        if clause not in self._variables:
+            self._variables[clause] = clause_variables(clause)
+        return self._variables[clause]
+
+    def relevant(
+        self, variables: set[Variable], runs: Sequence[Run] = (), *, counting: bool = False
+    ) -> list[Clause]:
+        """The clauses that these variables reach, in the runs that they reach.
+
+        A question that is only about `counting` is spared what is known of terms such as r**n.
+        """
         found: list[Clause] = []
         waiting: list[tuple[Clause, set[Variable]]] = []
         seen: set[Judge | None] = {None, CONSTANTS}
@@ -278,7 +291,12 @@ class Run(Judge):
                 assert isinstance(judge, Run)
                 judge._check_live()
                 seen.add(judge)
-                waiting += [(clause, clause_variables(clause)) for clause in judge.case.clauses]
+                listed = ((clause, self.root.variables_in(clause)) for clause in judge.case.clauses)
+                waiting += [
+                    (c, used)
+                    for c, used in listed
+                    if not counting or len(c) < 2 or all(v.whole for v in used)
+                ]
             found += [
                 c for v in sorted(new, key=lambda v: v.serial) if v.judge is CONSTANTS for c in _enclosure(v)
             ]
@@ -295,9 +313,9 @@ class Run(Judge):
 
     def _can(self, variables: set[Variable], *extra: Clause, runs: Sequence[Run] = ()) -> bool:
         """False if z3 shows that the conditions on these variables, with the extra ones, have no solution."""
-        clauses = [*self.relevant(variables, runs), *extra]
-        passes = [(list(filter(is_linear, clauses)), True)] if all(map(is_linear, extra)) else []
         counting = bool(extra) and all(v.whole for v in variables)
+        clauses = [*self.relevant(variables, runs, counting=counting), *extra]
+        passes = [(list(filter(is_linear, clauses)), True)] if all(map(is_linear, extra)) else []
         nonlinear = [c for c in clauses if not is_linear(c)]
         if any(not counting or all(v.whole for v in clause_variables(c)) for c in nonlinear):
             passes.append((clauses, False))
@@ -325,17 +343,21 @@ class Run(Judge):
             or any(v.judge is None for v in variables)
         ):
             return signs
-        reason = "from the signs of its coefficients"
+        reason = "by the ranges of the unknowns, in which all terms have one sign"
         facts: list[Condition] = []
 
         def conditions() -> list[Condition]:
-            facts[:] = [clause[0] for clause in self.relevant(variables) if len(clause) == 1]
+            facts[:] = [
+                clause[0]
+                for clause in self.relevant(variables, counting=all(v.whole for v in variables))
+                if len(clause) == 1
+            ]
             return facts
 
         for witness in self.kit.sign_witnesses(factor, conditions):
             signs &= witnessed_signs(factor, witness, facts)
             if signs in (POSITIVE, NEGATIVE, ZERO, 0) or not signs & among:
-                reason = "from the conditions" if witness.facts else reason
+                reason = "by the conditions of the case" if witness.facts else reason
                 break
         else:
             for sign in (ZERO, NEGATIVE, POSITIVE):

@@ -8,6 +8,7 @@ harmless one; so the facts recorded here hold at every position.
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
@@ -197,6 +198,8 @@ class Fold(_Stepped):
 
     def written(self, arguments: list[str], *, latex: bool) -> str:
         name, body = self.template.variables[0].name, self._body(arguments, latex=latex)
+        if re.search(word := rf"\b{name}\b", arguments[0]):
+            body, name = re.sub(word, f"{name}'", body), f"{name}'"
         if latex:
             sign = r"\sum" if self.is_sum else r"\prod"
             return rf"\left({sign}_{{{name} < {arguments[0]}}} {body}\right)"

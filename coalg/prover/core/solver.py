@@ -1,6 +1,6 @@
-"""Whether conditions can hold together, by z3. Its effort is limited by a count of steps, never by the clock."""
+"""Whether conditions can hold together, by z3. A count of steps limits its effort, never the clock."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from coalg.exact.numerals import from_digits, to_digits
@@ -33,6 +33,10 @@ def _is_small(clause: Clause) -> bool:
     return all(d <= 1 or (terms <= 150 and d <= 12) or (terms <= 4 and d <= 40) for terms, d in sizes)
 
 
+def _numeral(n: int) -> str:
+    return f"{to_digits(n)}.0" if n >= 0 else f"(- {to_digits(-n)}.0)"
+
+
 class Solver:
     """One proof's z3. It has a context of its own, so that what it finds does not depend on other proofs."""
 
@@ -40,32 +44,44 @@ class Solver:
         self._context: Any = None
         self._linear: Any = None
         self._steps = 0
+        self._written: dict[Clause, tuple[str, list[Variable]]] = {}
+        self._answers: dict[str, bool | None] = {}
 
-    def _text(self, clauses: Sequence[Clause], names: dict[Variable, str], *, integers: bool) -> str:
-        def numeral(n: int) -> str:
-            return f"{to_digits(n)}.0" if n >= 0 else f"(- {to_digits(-n)}.0)"
+    def _clause(self, clause: Clause) -> tuple[str, list[Variable]]:
+        """A clause's text, with a numbered field for each of its variables. It is empty if it is too large."""
+        if clause not in self._written:
+            variables = sorted(clause_variables(clause), key=lambda v: v.serial)
+            fields = {v: f" {{{i}}}" for i, v in enumerate(variables)}
 
-        read = {v: f"(to_real {name})" if integers and v.whole else name for v, name in names.items()}
+            def written(condition: Condition) -> str:
+                x, signs = condition
+                terms = [(x, [])] if isinstance(x, int) else x.terms()
+                products = (
+                    f"(* 1.0 {_numeral(c)}{''.join(fields[v] * e for v, e in ps)})" for c, ps in terms
+                )
+                value = f"(+ 0.0 {' '.join(products)})"
+                if not signs & ZERO and all(v.whole for v in variables_of(x)):  # a whole number is not near 0
+                    sides = {POSITIVE: f"(>= {value} 1.0)", NEGATIVE: f"(<= {value} (- 1.0))"}
+                    return f"(or false {' '.join(text for sign, text in sides.items() if signs & sign)})"
+                return f"({_RELATIONS[signs]} {value} 0.0)"
 
-        def written(condition: Condition) -> str:
-            x, signs = condition
-            terms = [(x, [])] if isinstance(x, int) else x.terms()
-            products = (
-                f"(* 1.0 {numeral(c)} {' '.join(read[v] for v, e in ps for _ in range(e))})"
-                for c, ps in terms
+            small = _is_small(clause)
+            self._written[clause] = (
+                (f"(or false {' '.join(map(written, clause))})", variables) if small else ("", [])
             )
-            value = f"(+ 0.0 {' '.join(products)})"
-            if not signs & ZERO and all(v.whole for v in variables_of(x)):  # a whole number is not near 0
-                sides = {POSITIVE: f"(>= {value} 1.0)", NEGATIVE: f"(<= {value} (- 1.0))"}
-                return f"(or false {' '.join(text for sign, text in sides.items() if signs & sign)})"
-            return f"({_RELATIONS[signs]} {value} 0.0)"
+        return self._written[clause]
 
-        lines = [f"(declare-const {n} {'Int' if integers and v.whole else 'Real'})" for v, n in names.items()]
-        lines += [f"(assert (or false {' '.join(map(written, clause))}))" for clause in clauses]
-        return "\n".join(lines)
+    def _text(self, clauses: Sequence[Clause], *, integers: bool) -> tuple[str, dict[Variable, str]]:
+        parts = [self._clause(clause) for clause in clauses]
+        variables = dict.fromkeys(v for _, used in parts for v in used)
+        names = {v: f"{'n' if integers and v.whole else 'x'}{i}" for i, v in enumerate(variables)}
+        read = {v: f"(to_real {name})" if name[0] == "n" else name for v, name in names.items()}
+        declared = "".join(f"(declare-const {n} {'Int' if n[0] == 'n' else 'Real'})" for n in names.values())
+        asserted = " ".join(text.format(*[read[v] for v in used]) for text, used in parts)
+        return f"{declared}(assert (and true {asserted}))", names
 
     def solve(
-        self, clauses: Iterable[Clause], *, integers: bool, model: bool = False
+        self, clauses: Sequence[Clause], *, integers: bool, model: bool = False
     ) -> tuple[bool | None, dict[Variable, Rational], int]:
         """Whether the clauses can all hold (None if z3 gives up), a point near a solution, and the cost.
 
@@ -74,14 +90,14 @@ class Solver:
         """
         import z3
 
-        kept = [clause for clause in clauses if _is_small(clause)]
-        variables = sorted(set().union(*map(clause_variables, kept)), key=lambda v: v.serial)
-        names = {v: f"{'n' if integers and v.whole else 'x'}{i}" for i, v in enumerate(variables)}
+        text, names = self._text(clauses, integers=integers)
+        if text in self._answers and not model:
+            return self._answers[text], {}, 50
         if self._context is None:
             self._context = z3.Context()
             self._linear = z3.SimpleSolver(ctx=self._context)
             self._linear.set(rlimit=_STEPS)
-        linear = all(map(is_linear, kept))
+        linear = all(is_linear(clause) or not self._clause(clause)[0] for clause in clauses)
         if linear:
             solver = self._linear
             solver.push()
@@ -91,18 +107,19 @@ class Solver:
             ).solver()
             solver.set(rlimit=_STEPS)
         try:
-            solver.add(z3.parse_smt2_string(self._text(kept, names, integers=integers), ctx=self._context))
-            answer = {"sat": True, "unsat": False}.get(str(solver.check()))
-            point = self._point(solver.model(), names) if answer and model else {}
-            steps = (
-                self._steps
-                if linear and answer is not None
-                else solver.statistics().get_key_value("rlimit count")
+            context, formulas = self._context.ref(), z3.parse_smt2_string(text, ctx=self._context)
+            z3.Z3_solver_assert(context, solver.solver, z3.Z3_ast_vector_get(context, formulas.vector, 0))
+            answer = {z3.Z3_L_TRUE: True, z3.Z3_L_FALSE: False}.get(
+                z3.Z3_solver_check(context, solver.solver)
             )
+            point = self._point(solver.model(), names) if answer and model else {}
+            counted = not linear or answer is None
+            steps = solver.statistics().get_key_value("rlimit count") if counted else self._steps
         finally:
             if linear:
                 solver.pop()
         cost, self._steps = 200 + max(0, steps - self._steps) // 2, steps
+        self._answers[text] = answer
         return answer, point, cost
 
     @staticmethod

@@ -45,7 +45,7 @@ def form_of(*values: Number | int) -> tuple[Form, ...]:
 
 def condition(x: Number | int, signs: int) -> Condition:
     top, bottom = split(x)
-    return Condition(top if signs in (ZERO, NONZERO) else top * bottom, signs)
+    return Condition(top if signs in (ZERO, NONZERO) or isinstance(bottom, int) else top * bottom, signs)
 
 
 def grouped(text: str) -> str:

@@ -9,7 +9,7 @@ from coalg.exact.symbolic import Number, Symbolic, exact, number, split, symbol_
 from coalg.prover.core.machines import Guess, Step, in_range
 from coalg.prover.core.proving import Induction
 from coalg.prover.core.run import Run
-from coalg.prover.core.sequences import Range, State
+from coalg.prover.core.sequences import Fold, Range, State
 from coalg.prover.core.sums import product, summation
 from coalg.prover.core.templates import Template, an_index
 from coalg.prover.core.unknowns import NONNEGATIVE, NONZERO, Unknown, sources
@@ -119,12 +119,14 @@ def inductions(run: Run, x: Number, signs: int, depth: int) -> Iterator[Inductio
         open_ = [f for f, _ in top.factors()[1] if not run.entails(number(f, 1), NONZERO)]
         factors = [f for f in open_ if not f.degrees().keys().isdisjoint(terms)][:2]
     orders = (1, 2, 3) if any(hasattr(term.kind, "machine") for term in terms) else (1,)
+    # A failed plan can split the case, so the likeliest goes first: along a running sum or product, from its start.
+    ends = variables_in(*(term.arguments[0] for term in terms if isinstance(term.kind, Fold)))
     candidates = sorted(
         (v for v in sources(places) if v.whole),
-        key=lambda v: (v not in places, hasattr(v, "kind") and bool(v.kind), -v.serial),
+        key=lambda v: (v not in ends, v not in places, hasattr(v, "kind") and bool(v.kind), -v.serial),
     )
     for order in orders:
         for v in candidates[:3]:
             if (least := _least(run, symbol_for(v))) is not None:
-                for base in dict.fromkeys((least, 0)):
+                for base in dict.fromkeys((0, least) if v in ends else (least, 0)):
                     yield from (Induction(v, base, order, factor) for factor in factors)

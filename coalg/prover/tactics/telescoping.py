@@ -11,12 +11,13 @@ from coalg.exact.rational import ONE, Rational
 from coalg.exact.symbolic import Number, Symbolic, exact, number, split, symbol_for, variables_in
 from coalg.prover.core.run import Run
 from coalg.prover.core.sequences import Fold
+from coalg.prover.core.solver import degree
 from coalg.prover.core.sums import Certificate, Combine, Series
 from coalg.prover.core.templates import Piece, Template, an_index
 from coalg.prover.tactics import gosper
 from coalg.prover.tactics.gosper import dense, is_nothing, over, shifted
 
-_EDGE = 8
+_EDGE, _MOST_DEGREE = 8, 60
 
 
 def first_case(run: Run, body: Callable[[Run], Any]) -> Any:
@@ -59,6 +60,8 @@ def _shapes(inner: Run, term: Number, combine: Combine) -> Iterator[Number]:
 
     yield over(running(above), running(below))
     yield from (over(ONE, f) for f, _ in below[:4])
+    yield from (over(term, f) for f, _ in above[:6])
+    yield from (over(term * g, f) for f, _ in above[:4] for g, _ in below[:2])
 
 
 def _by_shape(inner: Run, k: Number, term: Number, combine: Combine) -> Iterator[Certificate]:
@@ -135,6 +138,9 @@ def certificates(run: Run, f: Template, low: Any, high: Any, combine: Combine) -
         term, following = exact(f(k)), exact(f(k + 1))
         if not isinstance(k, Symbolic) or not isinstance(term, Symbolic):
             return []
+        if any(degree(part) > _MOST_DEGREE for part in split(term)):
+            return []
+        inner.spend(100 * sum(len(part) for part in split(term) if isinstance(part, Poly)))
         ratio, index = over(following, term), inner.case.made["index"]
         if combine is operator.add and all(v is index or v.judge is not inner for v in variables_in(ratio)):
             return list(_hypergeometric(inner, index, term, ratio, low, high))
