@@ -2,9 +2,10 @@
 
 import itertools
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
 from itertools import islice
+from types import GeneratorType
 from typing import Any, TypeAlias, TypeVar
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
@@ -34,7 +35,7 @@ def is_whole(x: Number) -> bool:
     (top, bottom), variables = split(x), list(variables_in(x))
     if not isinstance(bottom, int) or not all(v.whole for v in variables):
         return False
-    if bottom == 1 or bottom ** len(variables) > 4096:
+    if bottom == 1 or not variables or bottom ** len(variables) > 4096:
         return bottom == 1
     points = itertools.product([(i, 1) for i in range(bottom)], repeat=len(variables))
     return all(substitute(top, dict(zip(variables, p, strict=True)))[0] % bottom == 0 for p in points)  # type: ignore[operator]
@@ -129,12 +130,10 @@ def sequence(items: Iterable[T], name: str, *, ordered: bool = True) -> tuple[T,
     kind = getattr(getattr(items, "dtype", None), "char", "none")
     if kind in "?bhilqBHILQdUO" and hasattr(items, "tolist"):  # NumPy's types that Python has too
         return tuple(items.tolist())
+    if isinstance(items, GeneratorType) and items.gi_frame is None:
+        raise InvalidValueError(f"{name}: the generator is already used up; make a list of it first")
     found = tuple(islice(items, current_limits().outcomes + 1))
     check_size(name, len(found))
-    if not found and isinstance(items, Iterator):
-        raise InvalidValueError(
-            f"{name}: the iterator is empty or already used up; if none is meant, pass []"
-        )
     return found
 
 

@@ -142,3 +142,10 @@ def test_factors_with_long_coefficients():
     assert read_formula(str(product)) == product
     assert f"(x + {big})" in str(product)
     assert real_roots(split((x - big) * (x - 3 * big))[0]) == [(big, big), (3 * big, 3 * big)]
+
+
+def test_a_fraction_with_a_long_denominator_is_seen_not_to_be_whole():
+    from coalg.exact.inputs import is_whole
+
+    assert not is_whole(exact(1) / 10**30)
+    assert is_whole(exact(10**30))
