@@ -59,7 +59,7 @@ def _working() -> Iterator["Progress"]:
     from rich.console import Console
     from rich.progress import Progress
 
-    from coalg.figures.labels import visible
+    from coalg.notation.tex import visible
 
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
@@ -71,7 +71,7 @@ def _working() -> Iterator["Progress"]:
 
 def _describe(name: str, summary: str | None, options: Mapping[str, str]) -> None:
     from coalg.cli.gallery import spelt
-    from coalg.figures.labels import visible
+    from coalg.notation.tex import visible
 
     words = [spelt(key, value) if value else f"--{key} (automatic)" for key, value in options.items()]
     typer.echo(visible(f"{name}: {summary}\n    {' '.join(words)}"))

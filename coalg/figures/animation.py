@@ -15,10 +15,10 @@ from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import function, whole
 from coalg.exact.limits import check_events
 from coalg.figures.files import Target, checked_target, write_whole
-from coalg.figures.labels import visible
 from coalg.figures.saving import checked_dpi
 from coalg.figures.scenes import SIZE, Skewer, cross_sections, plot_spindles, spread_levels
 from coalg.figures.style import PALETTE
+from coalg.notation.tex import visible
 from coalg.sampling.inputs import instance, positive
 from coalg.sampling.scene import Scene
 

@@ -16,11 +16,12 @@ from matplotlib.typing import ColorType, LineStyleType, MarkerType
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.figures.heights import heights_of
-from coalg.figures.labels import caption, visible
+from coalg.figures.labels import caption
 from coalg.figures.series import MOST_BARS, Series, arrange, is_numeric, places_of, series_on
 from coalg.figures.style import INK, PALETTE, as_typed, labelled_axes, legend, wrapped
 from coalg.kets.distribution import Distribution
 from coalg.kets.order import ordered
+from coalg.notation.tex import visible
 from coalg.sampling.inputs import Floats, instance
 
 X = TypeVar("X", bound=Hashable)

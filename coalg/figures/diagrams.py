@@ -13,8 +13,8 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-from coalg.figures import tex
 from coalg.figures.style import INK, labelled_axes
+from coalg.notation import tex
 from coalg.sampling.inputs import instance
 
 _EM = 12

@@ -17,7 +17,6 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from coalg.figures.files import Target, checked_target, write_whole
-from coalg.figures.labels import visible
 from coalg.figures.saving import SETTINGS
 from coalg.figures.scenes import (
     cross_sections,
@@ -28,6 +27,7 @@ from coalg.figures.scenes import (
     width_scale,
 )
 from coalg.figures.style import PALETTE, spindle_numbers
+from coalg.notation.tex import visible
 from coalg.sampling.inputs import instance
 from coalg.sampling.scene import Scene
 

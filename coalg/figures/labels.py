@@ -1,24 +1,13 @@
 """Users' outcomes and words, as text that a picture can show."""
 
-import re
 from collections.abc import Hashable
 
 from coalg.kets.dist import Dist
 from coalg.kets.multiset import Multiset
+from coalg.notation.tex import visible
 from coalg.notation.text import label
 
-# Control characters but the line feed, and the other code points that XML forbids.
-_UNSHOWABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MOST_TERMS = 24
-
-
-def visible(text: str) -> str:
-    r"""The text, with each control character but the line feed spelt out as in Python.
-
-    >>> print(visible("a\0b"))
-    a\x00b
-    """
-    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _holds_kets(outcome: object) -> bool:

@@ -23,7 +23,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from coalg.figures import tex
+from coalg.notation import tex
 
 _MOST_WORDS = 1_800_000
 """TeX holds a whole page in a memory of 5 million words, of which a figure may take this many."""

@@ -7,13 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
 
-from coalg import CRP, OrderedCRP
+from coalg import Gibbs, OrderedCRP
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import rational
 from coalg.figures.style import GREY, INK, check_legible, colours, ink_on, labelled_axes, short
 from coalg.kets.dist import Dist
 from coalg.sampling.draws import sample
-from coalg.sampling.inputs import Seed, counts, generator, instance
+from coalg.sampling.inputs import Seed, generator
+from coalg.sampling.restaurants import tables_in_use
 
 _MOST_TABLES = 12
 _MOST_CHAIRS = 24
@@ -29,14 +30,13 @@ class _Table(NamedTuple):
     """Whether one customer here is the one who moves."""
 
 
-def _tables(model: CRP | OrderedCRP, sizes: Iterable[int]) -> list[_Table]:
-    instance(model, "the restaurant", CRP, OrderedCRP)
-    tables = [_Table(size, i) for i, size in enumerate(counts(sizes, "sizes"))]
+def _tables(model: Gibbs | OrderedCRP, sizes: Iterable[int]) -> list[_Table]:
+    tables = [_Table(size, i) for i, size in enumerate(tables_in_use(model, sizes, "sizes"))]
     check_legible("tables", len(tables), _MOST_TABLES)
     return tables
 
 
-def _choices(model: CRP | OrderedCRP, tables: Sequence[_Table]) -> tuple[list[_Table], Dist[int]]:
+def _choices(model: Gibbs | OrderedCRP, tables: Sequence[_Table]) -> tuple[list[_Table], Dist[int]]:
     """The tables and empty places from the left, captioned with their chances, and the law of the place."""
     sizes, empty = [table.size for table in tables], _Table(0)
     law: Dist[Any] = model.seat(sizes)
@@ -86,10 +86,11 @@ def _draw_rows(ax: Axes | None, rows: dict[str, list[_Table]]) -> Axes:
     return ax
 
 
-def plot_restaurant(model: CRP | OrderedCRP, sizes: Iterable[int], *, ax: Axes | None = None) -> Axes:
+def plot_restaurant(model: Gibbs | OrderedCRP, sizes: Iterable[int], *, ax: Axes | None = None) -> Axes:
     """Tables of these sizes, over the chance that the next customer joins each one or opens a new one.
 
     >>> from matplotlib.figure import Figure
+    >>> from coalg import CRP
     >>> ax = plot_restaurant(CRP(theta=1), [3, 1], ax=Figure().add_subplot())
     >>> [text.get_text() for text in ax.texts if "/" in text.get_text()]
     ['3/5', '1/5', '1/5']
@@ -100,11 +101,12 @@ def plot_restaurant(model: CRP | OrderedCRP, sizes: Iterable[int], *, ax: Axes |
 
 
 def plot_reseating(
-    model: CRP | OrderedCRP, sizes: Iterable[int], *, rng: Seed = None, ax: Axes | None = None
+    model: Gibbs | OrderedCRP, sizes: Iterable[int], *, rng: Seed = None, ax: Axes | None = None
 ) -> Axes:
     """One random reseating in three rows: who leaves, the seats they can take, and the one they took.
 
     >>> from matplotlib.figure import Figure
+    >>> from coalg import CRP
     >>> plot_reseating(CRP(theta=1), [3, 1], rng=1, ax=Figure().add_subplot()).texts[0].get_text()
     'A uniformly chosen customer (white) leaves,'
     """

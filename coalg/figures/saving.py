@@ -15,8 +15,8 @@ from coalg.exact.inputs import whole
 from coalg.exact.limits import check_events
 from coalg.figures.diagrams import Diagram, plot_diagram, tikz_file
 from coalg.figures.files import Target, checked_target, write_whole
-from coalg.figures.labels import visible
 from coalg.figures.style import elastic_figure
+from coalg.notation.tex import visible
 from coalg.sampling.inputs import instance
 
 FORMATS = ("png", "svg", "pdf", "pgf")

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +12,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 
 from coalg.exact.errors import InvalidValueError
+from coalg.exact.plain_numbers import Plain
 from coalg.figures.style import blocks, check_legible
 from coalg.kets.order import ordered
 from coalg.sampling.inputs import Floats, real
@@ -64,7 +66,7 @@ def places_of(laws: Sequence[Series]) -> tuple[list[Floats], list[Hashable] | No
     """Where each law's outcomes stand, and the labels at 0, 1, 2, ... unless they stand at their values."""
     if all(is_numeric(law.outcomes) for law in laws):
         check_legible("bars", max(len(law.outcomes) for law in laws), MOST_NUMBERS)
-        places = [np.array([real(x, "an outcome") for x in law.outcomes]) for law in laws]
+        places = [np.array([real(cast(Plain, x), "an outcome") for x in law.outcomes]) for law in laws]
         if not all(np.diff(row).all() for row in places):
             raise InvalidValueError(
                 "two outcomes are too close for an axis; map them to labels with .map(str)"

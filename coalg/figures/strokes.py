@@ -9,8 +9,8 @@ from matplotlib.patches import Circle, PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
 
-from coalg.figures import tex
 from coalg.figures.style import INK, as_typed
+from coalg.notation import tex
 
 Place = tuple[float, float]
 

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
 from coalg.figures.diagrams import Diagram, Mark
-from coalg.figures.labels import visible
 from coalg.figures.layering import Layering
 from coalg.figures.strokes import BOX_HEIGHT, Box, Copy, Discard, Wire, Words, text_width
 from coalg.figures.style import check_legible
+from coalg.notation.tex import visible
 
 _STUB = 0.7
 """From the top of a row to its copy dots and discards."""

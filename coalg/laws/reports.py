@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.laws.proof import Line, Proof
+from coalg.notation import tex
 from coalg.notation.latex import escaped
 from coalg.notation.text import printable
 
@@ -109,7 +110,12 @@ def report(verdicts: Iterable[Outcome], kind: Literal["tex", "md"]) -> str:
     ...
     """
     if kind == "tex":
-        return "\n\n".join([_PREAMBLE, *map(as_latex, verdicts), "\\end{document}\n"])
+        # pdflatex stops at a character that its fonts lack.
+        body = re.sub(
+            r"[^\0-\x7f]+", lambda x: rf"\text{{{tex.escaped(x[0])}}}", "\n\n".join(map(as_latex, verdicts))
+        )
+        characters = rf"\makeatletter{tex.UNKNOWN_CHARACTERS}\makeatother"
+        return "\n\n".join([_PREAMBLE + characters, body, "\\end{document}\n"])
     if kind == "md":
         return "\n\n".join(["# Checked statements", *map(as_markdown, verdicts)]) + "\n"
     raise InvalidValueError(f"a report's kind is 'tex' or 'md', not {brief(kind)}")

@@ -7,6 +7,7 @@ bridge to 0 of dimension 4 - d.
 import numpy as np
 
 from coalg.exact.errors import InvalidValueError, brief
+from coalg.exact.plain_numbers import Plain
 from coalg.sampling.inputs import Floats, Ints, Seed, generator, positive, real
 from coalg.sampling.paths import Path, time_grid
 
@@ -33,7 +34,7 @@ def _bridge(random: np.random.Generator, dimension: float, start: float, times: 
 
 
 def bessel_path(
-    dimension: object, start: object, duration: object = 1, *, steps: int = 1000, rng: Seed = None
+    dimension: Plain, start: Plain, duration: Plain = 1, *, steps: int = 1000, rng: Seed = None
 ) -> Path:
     """The squared Bessel process of any real dimension; at a dimension <= 0 it stays at 0 once there.
 
@@ -48,7 +49,7 @@ def bessel_path(
 
 
 def spindle_path(
-    alpha: object, *, start: object = 0, lifetime: object = None, steps: int = 1000, rng: Seed = None
+    alpha: Plain, *, start: Plain = 0, lifetime: Plain | None = None, steps: int = 1000, rng: Seed = None
 ) -> Path:
     """One whole BESQ(-2 alpha) spindle, for 0 <= alpha < 1: from a positive size, or of a given lifetime.
 

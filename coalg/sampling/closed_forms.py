@@ -1,7 +1,8 @@
 """Draws from the library's laws by formula, each by its model's own story and with no table."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
+from itertools import islice
 from types import MethodType
 from typing import Any
 
@@ -18,6 +19,7 @@ from coalg.kets.multiset import from_counts
 from coalg.kets.order import ordered
 from coalg.kets.sets import Composition, Partition, SetPartition
 from coalg.sampling import variates
+from coalg.sampling.gibbs import has_only_a_rule, seatings_by_rule
 from coalg.sampling.inputs import Ints, count, positive
 from coalg.sampling.restaurants import rule_of, seating, table_sizes, typical_tables
 from coalg.sampling.tables import Sampler, float_table, listed
@@ -68,25 +70,9 @@ def _hypergeometric(n: int, urn: Any, size: int, random: Generator) -> list[Mult
 def _seatings(model: Gibbs, n: int, size: int, random: Generator) -> Iterator[Ints]:
     """Each customer's table, in order of appearance."""
     check_events("this sample", _PART_COST * size * n)
-    if isinstance(model, CRP):
-        yield from (seating(model, n, rng=random) for _ in range(size))
-        return
-    founder = positive(1 - model.alpha, "1 - alpha")
-    opening = cache(
-        lambda seated, tables: float(rational(model.rule(0, seated, tables), "a chance to sample by"))
-    )
-    for _ in range(size):
-        # A table of m weighs 1 - alpha for its founder, and 1 for each who joined.
-        seats, joined, tables = np.empty(n, np.int64), list[int](), 0
-        for i, (u, v) in enumerate(random.random((n, 2)).tolist()):
-            if u < opening(i, tables):
-                seats[i], tables = tables, tables + 1
-                continue
-            v *= len(joined) + tables * founder
-            table = joined[int(v)] if v < len(joined) else min(int((v - len(joined)) / founder), tables - 1)
-            joined.append(table)
-            seats[i] = table
-        yield seats
+    if has_only_a_rule(model):
+        return islice(seatings_by_rule(model, n, random), size)
+    return (seating(model, n, rng=random) for _ in range(size))
 
 
 def _sizes(model: Gibbs | OrderedCRP, n: int, size: int, random: Generator) -> Iterator[list[int]]:
@@ -104,15 +90,8 @@ def _compositions(model: OrderedCRP, n: int, size: int, random: Generator) -> li
     return list(map(Composition, _sizes(model, n, size, random)))
 
 
-def _blocks(seats: Ints) -> SetPartition:
-    blocks: dict[int, list[int]] = {}
-    for customer, table in enumerate(seats.tolist()):
-        blocks.setdefault(table, []).append(customer)
-    return SetPartition(map(tuple, blocks.values()))
-
-
 def _set_partitions(model: Gibbs, n: int, size: int, random: Generator) -> list[SetPartition]:
-    return list(map(_blocks, _seatings(model, n, size, random)))
+    return [SetPartition.from_labels(seats.tolist()) for seats in _seatings(model, n, size, random)]
 
 
 _CHANNELS: dict[object, Callable[..., list[Any]]] = {
@@ -132,7 +111,7 @@ def story_of(formula: Formula) -> Sampler | None:
     """The sampler of a law of the library's, which is known by the public call that makes it."""
     if formula.recipe is None or formula.recipe.arguments is None:
         return None
-    maker, arguments, _ = formula.recipe
+    maker, arguments = formula.recipe.maker, formula.recipe.arguments
     if isinstance(maker, Channel):
         name, sizes = maker.__reduce__()[1][:2]
         if isinstance(name, str) and name in _CHANNELS:

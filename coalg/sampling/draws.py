@@ -25,6 +25,7 @@ from coalg.defining import Prior
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events, check_size
+from coalg.exact.plain_numbers import Plain
 from coalg.kets.dist import Dist, as_dist, formula_of
 from coalg.kets.formula import EAGER
 from coalg.kets.products import Product
@@ -76,7 +77,8 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
         if isinstance(share, Fraction) and float(share) > 1e-15:
             return listed(lambda n: random.geometric(float(share), n) - 1, size)
     if dist.recipe and dist.recipe.maker == "negative_binomial" and dist.recipe.arguments:
-        return _negative_binomial(*dist.recipe.arguments, size, random)
+        successes, chance = dist.recipe.arguments
+        return _negative_binomial(successes, chance, size, random)
     return listed(batch, size)
 
 
@@ -93,16 +95,16 @@ def _negative_binomial(successes: Any, chance: Any, size: int, random: np.random
     return listed(batch, size)
 
 
-def _poisson(mean: object, size: int, random: np.random.Generator) -> list[int]:
+def _poisson(mean: Plain, size: int, random: np.random.Generator) -> list[int]:
     count(math.ceil(rate := real(mean, "the Poisson mean")), "the Poisson mean")
     return listed(partial(poisson, random, rate), size)
 
 
-def _shapes(a: object, b: object) -> tuple[float, float]:
+def _shapes(a: Plain, b: Plain) -> tuple[float, float]:
     return positive(a, "Beta's a"), positive(b, "Beta's b")
 
 
-def _beta(a: object, b: object, size: int, random: np.random.Generator) -> Floats:
+def _beta(a: Plain, b: Plain, size: int, random: np.random.Generator) -> Floats:
     return beta(random, *_shapes(a, b), size)
 
 
@@ -212,7 +214,7 @@ def has_sampler(law: Distribution[Any]) -> bool:
 
 
 @overload
-def sample(law: Beta, size: None = None, *, rng: Seed = None) -> float: ...  # type: ignore[overload-overlap]
+def sample(law: Beta, size: None = None, *, rng: Seed = None) -> float: ...
 @overload
 def sample(law: Beta, size: int, *, rng: Seed = None) -> Floats: ...  # type: ignore[overload-overlap]
 @overload
@@ -241,7 +243,13 @@ def sample(law: object, size: int | None = None, *, rng: Seed = None) -> Any:
 
 
 def stick_weights(prior: StickPrior, pieces: int, size: int | None = None, *, rng: Seed = None) -> Floats:
-    """The first weights of a draw from a stick-breaking prior, or `size` rows of them, as floats."""
+    """The first weights of a draw from a stick-breaking prior, or `size` rows of them, as floats.
+
+    >>> from coalg import gem
+    >>> rows = stick_weights(gem(theta=2), 5, 1000, rng=1)
+    >>> rows.shape, round(float(rows[:, 0].mean()), 1)
+    ((1000, 5), 0.3)
+    """
     instance(prior, "the prior", StickPrior)
     k, n, random = count(pieces, "pieces"), 1 if size is None else count(size, "size"), generator(rng)
     check_size("these weights", k)

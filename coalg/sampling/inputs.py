@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import rational, sequence, whole
+from coalg.exact.plain_numbers import Plain
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
@@ -30,7 +31,7 @@ def generator(rng: Seed) -> np.random.Generator:
     return np.random.default_rng(whole(rng, "the seed"))
 
 
-def real(value: object, name: str, least: float | None = None) -> float:
+def real(value: Plain, name: str, least: float | None = None) -> float:
     """A float as it is, or the float nearest to anything that the exact input rule takes.
 
     >>> real("1/4", "height"), real(0.1 + 0.2, "height")
@@ -51,7 +52,7 @@ def _is_moderate(number: Any) -> bool:
         return False
 
 
-def positive(value: object, name: str) -> float:
+def positive(value: Plain, name: str) -> float:
     """A real number above zero."""
     number = real(value, name)
     if number <= 0:
@@ -59,7 +60,7 @@ def positive(value: object, name: str) -> float:
     return number
 
 
-def count(value: object, name: str, least: int = 0) -> int:
+def count(value: Plain, name: str, least: int = 0) -> int:
     """A whole number that a float holds exactly."""
     number = whole(value, name, least)
     if number > _LARGEST_COUNT:
@@ -67,16 +68,16 @@ def count(value: object, name: str, least: int = 0) -> int:
     return number
 
 
-def numbers(values: Iterable[object], name: str) -> tuple[object, ...]:
+def numbers(values: Iterable[Plain], name: str) -> tuple[Plain, ...]:
     """The entries of a list. Text is refused, since "21" would pass for 2 and 1."""
     if isinstance(values, str | bytes):
         raise InvalidTypeError(f"{name} must be a list of numbers, as in [3, 1], not {brief(values)}")
     return sequence(values, name)
 
 
-def counts(values: Iterable[object], name: str) -> list[int]:
+def counts(values: Iterable[Plain], name: str, least: int = 1) -> list[int]:
     """The sizes of some tables."""
-    return [count(size, f"each size in {name}", 1) for size in numbers(values, name)]
+    return [count(size, f"each size in {name}", least) for size in numbers(values, name)]
 
 
 def instance(value: object, name: str, *kinds: type[T]) -> T:

@@ -187,6 +187,7 @@ def reseat(
     founder: float,
     second: float,
     most: int,
+    openings: Floats,
     ordered: bool,
     seats: Ints,
     sizes: Ints,
@@ -198,10 +199,14 @@ def reseat(
 ) -> tuple[int, int, int]:
     """Reseat customers; return the tables in use, the tables ever opened, and the steps left.
 
-    `order` is a permutation of the slots: those in use from left to right, then the free ones.
+    `order` is a permutation of the slots: those in use from left to right, then the free ones. Unless it
+    is empty, `openings[k]` is the chance of a new table beside k, and a NaN there that is needed ends the
+    call.
     """
     n, work = len(seats), 0
     while steps > 0 and work < BURST:
+        if len(openings) and np.isnan(openings[tables] + openings[tables - 1]):
+            break
         steps -= 1
         work += 1
         customer = int(rng.random() * n)
@@ -216,7 +221,9 @@ def reseat(
                 if passed:
                     order[i] = order[i + 1]
             order[tables] = slot
-        opening = second + (tables - 1) * alpha
+        opening = (
+            openings[tables] * (n - 2 + founder + second) if len(openings) else second + (tables - 1) * alpha
+        )
         if tables == 0 or (tables != most and rng.random() * (n - 2 + founder + second) < opening):
             slot = order[tables]
             gap = _gap(rng, alpha, theta, tables) if ordered else tables

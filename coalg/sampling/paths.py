@@ -7,6 +7,7 @@ import numpy as np
 from coalg import CompoundPoisson
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.limits import check_events
+from coalg.exact.plain_numbers import Plain
 from coalg.sampling.inputs import Floats, Seed, count, generator, instance, positive, real
 from coalg.sampling.tables import float_table
 
@@ -15,13 +16,22 @@ _POINT_COST = 4
 
 
 class Path(NamedTuple):
-    """Values at increasing times. A jump's time comes twice, so joining the points draws the path."""
+    """Values at increasing times. A jump's time comes twice, so joining the points draws the path.
+
+    >>> path = levy_path(1, drift=2, steps=2)
+    >>> path.times.tolist(), path.values.tolist()
+    ([0.0, 0.5, 1.0], [0.0, 1.0, 2.0])
+    """
 
     times: Floats
     values: Floats
 
-    def at(self, time: object) -> float:
-        """The value at this time: after the jump if there is one, and on a straight line between points."""
+    def at(self, time: Plain) -> float:
+        """The value at this time: after the jump if there is one, and on a straight line between points.
+
+        >>> Path(np.array([0, 1, 1, 2]), np.array([0, 0, 5, 6])).at(1.5)
+        5.5
+        """
         t = real(time, "time")
         if not self.times[0] <= t <= self.times[-1]:
             raise InvalidValueError(f"time must be from {self.times[0]:g} to {self.times[-1]:g}, not {t:g}")
@@ -29,7 +39,7 @@ class Path(NamedTuple):
         return float(np.interp(t, self.times[last : last + 2], self.values[last : last + 2]))
 
 
-def time_grid(duration: object, steps: object) -> Floats:
+def time_grid(duration: Plain, steps: Plain) -> Floats:
     """The times that cut a duration into equal steps."""
     n = count(steps, "steps", 1)
     check_events("this path", _POINT_COST * n)
@@ -51,10 +61,10 @@ def _levy(grid: Floats, drift: float, volatility: float, rate: float, jumps: Any
 
 
 def levy_path(
-    duration: object = 1,
+    duration: Plain = 1,
     *,
-    drift: object = 0,
-    volatility: object = 0,
+    drift: Plain = 0,
+    volatility: Plain = 0,
     jumps: CompoundPoisson | None = None,
     steps: int = 1000,
     rng: Seed = None,
@@ -73,25 +83,41 @@ def levy_path(
     return _levy(grid, real(drift, "drift"), real(volatility, "volatility", 0), rate, law, rng)
 
 
-def poisson_path(rate: object, duration: object = 1, *, rng: Seed = None) -> Path:
-    """The number of arrivals so far, when they come at this rate."""
+def poisson_path(rate: Plain, duration: Plain = 1, *, rng: Seed = None) -> Path:
+    """The number of arrivals so far, when they come at this rate.
+
+    >>> 900 < poisson_path(100, 10, rng=1).at(10) < 1100
+    True
+    """
     return _levy(time_grid(duration, 1), 0, 0, real(rate, "rate", 0), ([1.0], None), rng)
 
 
-def compound_poisson_path(model: CompoundPoisson, duration: object = 1, *, rng: Seed = None) -> Path:
-    """The sum of the model's jumps so far."""
+def compound_poisson_path(model: CompoundPoisson, duration: Plain = 1, *, rng: Seed = None) -> Path:
+    """The sum of the model's jumps so far.
+
+    >>> compound_poisson_path(CompoundPoisson(10, "1/2|3> + 1/2|6>"), rng=1).at(1) % 3
+    0.0
+    """
     return levy_path(duration, jumps=instance(model, "the model", CompoundPoisson), steps=1, rng=rng)
 
 
-def brownian_path(duration: object = 1, *, steps: int = 1000, rng: Seed = None) -> Path:
-    """Standard Brownian motion, exact on a grid."""
+def brownian_path(duration: Plain = 1, *, steps: int = 1000, rng: Seed = None) -> Path:
+    """Standard Brownian motion, exact on a grid.
+
+    >>> path = brownian_path(2, steps=4, rng=1)
+    >>> path.times.tolist(), path.at(0)
+    ([0.0, 0.5, 1.0, 1.5, 2.0], 0.0)
+    """
     return levy_path(duration, volatility=1, steps=steps, rng=rng)
 
 
-def stable_path(index: object, duration: object = 1, *, steps: int = 1000, rng: Seed = None) -> Path:
+def stable_path(index: Plain, duration: Plain = 1, *, steps: int = 1000, rng: Seed = None) -> Path:
     """The stable process with no downward jumps and E exp(-s X(t)) = exp(t s^index), for 1 < index <= 2.
 
     It is exact on the grid, by the method of Chambers, Mallows and Stuck.
+
+    >>> len(stable_path("3/2", steps=100, rng=1).values)
+    101
     """
     a = real(index, "index")
     if not 1 < a <= 2:

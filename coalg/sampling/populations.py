@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from coalg import GaltonWatson, MarkovChain
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
 from coalg.exact.inputs import probability
 from coalg.exact.limits import check_events, check_size
-from coalg.kets.channel import Channel
+from coalg.exact.plain_numbers import Plain
+from coalg.kets.channel import Channel, ChannelLike
 from coalg.kets.multiset import Multiset, as_multiset
 from coalg.kets.order import ordered
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, real
@@ -20,6 +21,8 @@ from coalg.sampling.tables import float_table
 from coalg.sampling.variates import multinomial
 
 X = TypeVar("X")
+Mutation: TypeAlias = Plain | ChannelLike | None
+"""A channel on the types, or the chance of taking a uniform type among those present."""
 
 
 def chain_path(chain: MarkovChain[X], start: X, steps: int, *, rng: Seed = None) -> list[X]:
@@ -48,7 +51,12 @@ def chain_path(chain: MarkovChain[X], start: X, steps: int, *, rng: Seed = None)
 
 
 class Census(NamedTuple):
-    """After `steps[i]` steps there are `counts[i, j]` individuals of type `types[j]`."""
+    """After `steps[i]` steps there are `counts[i, j]` individuals of type `types[j]`.
+
+    >>> census = moran_path(Multiset("3|a>"), 2)
+    >>> census.steps.tolist(), census.types, census.counts.tolist()
+    ([0, 1, 2], ('a',), [[3], [3], [3]])
+    """
 
     steps: Ints
     types: tuple[Any, ...]
@@ -61,11 +69,12 @@ class _Mutation(NamedTuple):
     to_present: float
 
 
-def _read(population: Multiset[X], mutation: object) -> tuple[tuple[X, ...], Ints, _Mutation]:
+def _read(population: Multiset[X], mutation: Mutation) -> tuple[tuple[X, ...], Ints, _Mutation]:
     """Every type that can arise, their starting counts, and the mutation rule on their indices."""
     population = as_multiset(population)
     count(population.size, "the population's size", 1)
-    types, rows, to_present = list(population), {}, 0.0
+    rows: dict[X, tuple[list[X], Floats]] = {}
+    types, to_present = list(population), 0.0
     if isinstance(mutation, Mapping) or callable(mutation):
         channel, known = Channel(mutation), set(types)
         for parent in types:
@@ -83,7 +92,7 @@ def _read(population: Multiset[X], mutation: object) -> tuple[tuple[X, ...], Int
 
 
 def _census(
-    types: tuple[X, ...], now: Ints, steps: object, every: object, run: Callable[[int], None]
+    types: tuple[X, ...], now: Ints, steps: Plain, every: Plain, run: Callable[[int], None]
 ) -> Census:
     """Record `now` while `run(k)` moves it on by k steps."""
     check_events("this path", len(types) * count(steps, "steps"))
@@ -96,7 +105,7 @@ def _census(
 
 
 def moran_path(
-    population: Multiset[X], steps: int, *, mutation: object = None, every: int = 1, rng: Seed = None
+    population: Multiset[X], steps: int, *, mutation: Mutation = None, every: int = 1, rng: Seed = None
 ) -> Census:
     """A path of `moran(population, mutation)`, for populations far too large to tabulate that chain.
 
@@ -117,9 +126,13 @@ def moran_path(
 
 
 def wright_fisher_path(
-    population: Multiset[X], steps: int, *, mutation: object = None, every: int = 1, rng: Seed = None
+    population: Multiset[X], steps: int, *, mutation: Mutation = None, every: int = 1, rng: Seed = None
 ) -> Census:
-    """A path of `wright_fisher(population, mutation)`, in which each step is a whole generation."""
+    """A path of `wright_fisher(population, mutation)`, in which each step is a whole generation.
+
+    >>> wright_fisher_path(Multiset("2|a>"), 1, mutation={"a": "1|b>", "b": "1|b>"}).counts.tolist()
+    [[2, 0], [0, 2]]
+    """
     (types, now, (matrix, u)), random = _read(population, mutation), generator(rng)
     size = int(now.sum())
 

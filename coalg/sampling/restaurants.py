@@ -1,16 +1,18 @@
 """Samplers of the restaurants: seatings, table sizes, their limit, and reseating."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from coalg import CRP, OrderedCRP
-from coalg.exact.errors import InvalidValueError
+from coalg import CRP, Gibbs, OrderedCRP
+from coalg.exact.errors import InvalidTypeError, InvalidValueError
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events
-from coalg.sampling.inputs import Floats, Ints, Seed, count, counts, generator, instance, real
+from coalg.exact.plain_numbers import Plain
+from coalg.sampling.gibbs import has_only_a_rule, opening_chances, plain_restaurant, seatings_by_rule
+from coalg.sampling.inputs import Floats, Ints, Seed, count, counts, generator, instance, positive, real
 from coalg.sampling.variates import beta_breaks
 
 
@@ -27,9 +29,9 @@ class Rule(NamedTuple):
     """The most tables there can be, or -1 for no bound. Floats would not say exactly."""
 
 
-def rule_of(model: CRP | OrderedCRP) -> Rule:
-    instance(model, "the restaurant", CRP, OrderedCRP)
-    alpha, theta = rational(model.alpha, "alpha"), rational(model.theta, "theta")
+def rule_of(model: Gibbs | OrderedCRP) -> Rule:
+    plain: CRP | OrderedCRP = instance(model, "the restaurant", CRP, OrderedCRP)
+    alpha, theta = rational(plain.alpha, "alpha"), rational(plain.theta, "theta")
     return Rule(
         real(alpha, "alpha"),
         real(theta, "theta"),
@@ -37,6 +39,13 @@ def rule_of(model: CRP | OrderedCRP) -> Rule:
         real(theta + alpha, "theta + alpha"),
         min(int(-theta / alpha), 2**62) if alpha < 0 else -1,
     )
+
+
+def tables_in_use(model: Gibbs | OrderedCRP, sizes: Iterable[int], name: str) -> list[int]:
+    """Table sizes from a list or a mapping. A 0 is left out, except in a row, which has no empty table."""
+    instance(model, "the restaurant", CRP, OrderedCRP, Gibbs)
+    given = sizes.values() if isinstance(sizes, Mapping) else sizes
+    return [m for m in counts(given, name, least=int(isinstance(model, OrderedCRP))) if m]
 
 
 def _index_type(n: int) -> type[np.int32] | type[np.int64]:
@@ -63,16 +72,20 @@ def _left_to_right(rule: Rule, tables: int, random: np.random.Generator) -> Ints
     return linked_order(right, tables)
 
 
-def seating(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
+def seating(model: Gibbs | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
     """Each customer's table, in constant time a customer.
 
     Tables are numbered from 0: in order of appearance for a `CRP`, and from the left for an `OrderedCRP`.
+    A `Gibbs` prior of your own has its exact rule worked out for each customer.
 
     >>> seating(CRP(alpha=-1, theta=1), 5).tolist()
     [0, 0, 0, 0, 0]
     """
-    rule, n, random = rule_of(model), count(customers, "customers"), generator(rng)
+    n, random = count(customers, "customers"), generator(rng)
     check_events("this seating", n)
+    if has_only_a_rule(model) and isinstance(model, Gibbs):
+        return next(seatings_by_rule(model, n, random))
+    rule = rule_of(plain_restaurant(model, random))
     from coalg.sampling.kernels import BURST, seat
 
     seats, joined, tables = np.empty(n, _index_type(n)), np.empty(n, _index_type(n)), 0
@@ -95,7 +108,7 @@ def typical_tables(rule: Rule, n: int) -> float:
     return 1 + rule.second * spread
 
 
-def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
+def table_sizes(model: Gibbs | OrderedCRP, customers: int, *, rng: Seed = None) -> Ints:
     """The sizes of the tables, in the order that `seating` numbers them, in time proportional to the tables.
 
     Table j takes its founder and a binomial share, Beta(1 - alpha, theta + j alpha), of those still waiting.
@@ -103,7 +116,10 @@ def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) ->
     >>> int(table_sizes(CRP(alpha="1/2", theta=1), 10**9, rng=1).sum())
     1000000000
     """
-    rule, waiting, random = rule_of(model), count(customers, "customers"), generator(rng)
+    waiting, random = count(customers, "customers"), generator(rng)
+    if has_only_a_rule(model):
+        return np.bincount(seating(model, waiting, rng=random))
+    rule = rule_of(plain_restaurant(model, random))
     # A table takes a Beta draw and a binomial draw.
     check_events("these tables, on average,", 2 * typical_tables(rule, waiting))
     from coalg.sampling.kernels import BURST, break_tables
@@ -121,7 +137,7 @@ def table_sizes(model: CRP | OrderedCRP, customers: int, *, rng: Seed = None) ->
     return sizes[_left_to_right(rule, tables, random)] if isinstance(model, OrderedCRP) else sizes
 
 
-def poisson_dirichlet(model: CRP | OrderedCRP, largest: int, *, rng: Seed = None) -> Floats:
+def poisson_dirichlet(model: Gibbs | OrderedCRP, largest: int, *, rng: Seed = None) -> Floats:
     """The largest limiting proportions of the tables, in decreasing order.
 
     The stick is broken until the chance that a later piece belongs among them is below 10^-18.
@@ -129,8 +145,12 @@ def poisson_dirichlet(model: CRP | OrderedCRP, largest: int, *, rng: Seed = None
     >>> poisson_dirichlet(CRP(alpha=-1, theta=1), 3).tolist()
     [1.0, 0.0, 0.0]
     """
-    alpha, theta, founder, second, most = rule_of(model)
     k, random = count(largest, "largest", 1), generator(rng)
+    if has_only_a_rule(model):
+        raise InvalidTypeError(
+            "no finite number of a Gibbs prior's weights gives its limit; take table_sizes of many customers"
+        )
+    alpha, theta, founder, second, most = rule_of(plain_restaurant(model, random))
     what = "these proportions"
     check_events(what, 4 * max(k, min(theta, most) if most > 0 else theta))
     best, left, broken = np.zeros(k), 1.0, 0
@@ -164,6 +184,10 @@ class Reseating(NamedTuple):
 
     A table keeps its name for life, and no name is used twice. Tables are listed in order of opening for
     a `CRP`, and from the left for an `OrderedCRP`.
+
+    >>> path = reseating_path(CRP(theta=1), (3, 1), 10, rng=1)
+    >>> path.tables[0].tolist(), path.sizes[0].tolist()
+    ([0, 1], [3, 1])
     """
 
     steps: Ints
@@ -171,7 +195,7 @@ class Reseating(NamedTuple):
     sizes: list[Ints]
 
 
-def recorded_steps(steps: object, every: object, width: float) -> Ints:
+def recorded_steps(steps: Plain, every: Plain, width: float) -> Ints:
     """Step 0, every `every`-th step and the last, for a path that records `width` numbers each time."""
     total, gap = count(steps, "steps"), count(every, "every", 1)
     check_events("this path", total)
@@ -180,7 +204,7 @@ def recorded_steps(steps: object, every: object, width: float) -> Ints:
 
 
 def reseating_path(
-    model: CRP | OrderedCRP, start: Iterable[int], steps: int, *, every: int = 1, rng: Seed = None
+    model: Gibbs | OrderedCRP, start: Iterable[int], steps: int, *, every: int = 1, rng: Seed = None
 ) -> Reseating:
     """From tables of the sizes `start`, a uniform customer leaves and is seated again, `steps` times.
 
@@ -188,11 +212,17 @@ def reseating_path(
     >>> path.steps.tolist(), [int(sizes.sum()) for sizes in path.sizes]
     ([0, 5000, 10000], [1000, 1000, 1000])
     """
-    rule, random = rule_of(model), generator(rng)
-    first = counts(start, "start")
+    first, random = tables_in_use(model, start, "start"), generator(rng)
     n, tables = sum(first), len(first)
     if n == 0:
         raise InvalidValueError("reseating needs at least one customer, but start is empty")
+    if isinstance(model, CRP | OrderedCRP):
+        rule, opening = rule_of(model), None
+    elif model.V(n, tables) == 0:
+        raise InvalidValueError(f"this prior never seats {n} customers at {tables} tables, as start does")
+    else:  # theta plays no part
+        alpha, founder = real(model.alpha, "alpha"), positive(1 - model.alpha, "1 - alpha")
+        rule, opening = Rule(alpha, 1 - alpha, founder, 1.0, -1), opening_chances(model)
     if 0 < rule.most < tables:
         raise InvalidValueError(f"this restaurant has at most {rule.most} tables, but start has {tables}")
     # Four arrays hold the customers, and a record is two arrays with their headers.
@@ -203,10 +233,14 @@ def reseating_path(
 
     seats, names, order = np.repeat(np.arange(tables), first), np.arange(n), np.arange(n)
     sizes, opened, ordered = np.bincount(seats, minlength=n), tables, isinstance(model, OrderedCRP)
+    openings = np.full(n + 1 if opening else 0, np.nan)
     for gap in np.diff(path.steps, prepend=0).tolist():
         while gap:
+            if opening:
+                for k in (tables - 1, tables):
+                    openings[k] = opening(n - 1, k) if 0 < k < n else 0
             tables, opened, gap = reseat(
-                random, *rule, ordered, seats, sizes, names, order, tables, opened, gap
+                random, *rule, openings, ordered, seats, sizes, names, order, tables, opened, gap
             )
         path.tables.append(names[order[:tables]])
         path.sizes.append(sizes[order[:tables]])

@@ -13,12 +13,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coalg.exact.errors import InvalidValueError
+from coalg.exact.plain_numbers import Plain
 from coalg.sampling.inputs import Floats, Ints, real
 from coalg.sampling.paths import Path
 
 
 class Spindle(NamedTuple):
-    """One table's life: it has size `sizes[i]` at level `levels[i]`."""
+    """One table's life: it has size `sizes[i]` at level `levels[i]`.
+
+    >>> from coalg import OrderedCRP
+    >>> from coalg.sampling import updown_scene
+    >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=0), start=(3, 1), height=2, rng=1)
+    >>> first = scene.spindles[0]
+    >>> first.birth, int(first.sizes[0])
+    (0.0, 3)
+    """
 
     time: float
     """Where it stands along the scaffolding."""
@@ -37,6 +46,14 @@ class Scene:
 
     The knots of all spindles lie end to end in `levels` and `sizes`; spindle i has those from `offsets[i]`
     up to `offsets[i + 1]`. A spindle whose last size is not 0 was cut at the height.
+
+    >>> from coalg import OrderedCRP
+    >>> from coalg.sampling import updown_scene
+    >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=0), start=(3, 1), height=2, rng=1)
+    >>> scene.is_discrete, scene.caveat, len(scene.births) == len(scene.deaths) == len(scene.spindles)
+    (True, '', True)
+    >>> bool((scene.deaths[scene.cut] == 2).all()), float(scene.times[0]), float(scene.scaffolding.values[-1])
+    (True, 0.0, 0.0)
     """
 
     levels: Floats
@@ -106,8 +123,15 @@ class Scene:
         """The spindles from left to right."""
         return _Spindles(self)
 
-    def alive(self, level: object) -> Ints:
-        """The indices, from the left, of the spindles that the skewer at this level meets."""
+    def alive(self, level: Plain) -> Ints:
+        """The indices, from the left, of the spindles that the skewer at this level meets.
+
+        >>> from coalg import OrderedCRP
+        >>> from coalg.sampling import updown_scene
+        >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=0), start=(3, 1), height=2, rng=1)
+        >>> scene.births[scene.alive(0)].tolist()
+        [0.0, 0.0]
+        """
         y = real(level, "level")
         if not self.bottom <= y <= self.height:
             raise InvalidValueError(
@@ -115,15 +139,28 @@ class Scene:
             )
         return np.flatnonzero((self.births <= y) & ((y < self.deaths) | self.cut))
 
-    def skewer(self, level: object) -> NDArray[Any]:
+    def skewer(self, level: Plain) -> NDArray[Any]:
         """The sizes, from the left, of the spindles alive at this level.
 
         A continuum scene has only those above its cut-off. For statistics, use `continuum_skewers`.
+
+        >>> from coalg import OrderedCRP
+        >>> from coalg.sampling import updown_scene
+        >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=0), start=(3, 1), height=2, rng=1)
+        >>> scene.skewer(0).tolist()
+        [3, 1]
         """
         return self.sizes_at(self.alive(level), real(level, "level"))
 
     def sizes_at(self, spindles: Ints, levels: Floats | float) -> NDArray[Any]:
-        """The sizes of these spindles at these levels, broadcast together; 0 before birth and after death."""
+        """The sizes of these spindles at these levels, broadcast together; 0 before birth and after death.
+
+        >>> from coalg import OrderedCRP
+        >>> from coalg.sampling import updown_scene
+        >>> scene = updown_scene(OrderedCRP(alpha="1/2", theta=0), start=(3, 1), height=2, rng=1)
+        >>> scene.sizes_at(np.array([0]), np.array([-1, 0])).tolist()
+        [0, 3]
+        """
         spindles, levels = np.broadcast_arrays(spindles, levels)
         low, last = self.offsets[spindles], self.offsets[spindles + 1] - 1
         born, high = self.levels[low] <= levels, last

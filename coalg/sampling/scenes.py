@@ -14,6 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from coalg import OrderedCRP
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.limits import check_events
+from coalg.exact.plain_numbers import Plain
 from coalg.sampling.bessel import fill_bridges, lifetimes_from
 from coalg.sampling.inputs import (
     Floats,
@@ -66,7 +67,7 @@ def _offsets(sizes: Ints) -> Ints:
     return offsets
 
 
-def updown_scene(model: OrderedCRP, *, start: Iterable[int] = (), height: object, rng: Seed = None) -> Scene:
+def updown_scene(model: OrderedCRP, *, start: Iterable[int] = (), height: Plain, rng: Seed = None) -> Scene:
     """The ordered restaurant in continuous time, from the tables `start` at level 0 up to `height`.
 
     A table of m gains a customer at rate m - alpha and loses one at rate m. A table of one opens directly
@@ -102,9 +103,9 @@ def updown_scene(model: OrderedCRP, *, start: Iterable[int] = (), height: object
 def continuum_scene(
     model: OrderedCRP,
     *,
-    start: Iterable[object] = (),
-    height: object = 1,
-    cutoff: object = None,
+    start: Iterable[Plain] = (),
+    height: Plain = 1,
+    cutoff: Plain | None = None,
     steps: int = 400,
     rng: Seed = None,
 ) -> Scene:
@@ -172,7 +173,7 @@ def _knots(births: Floats, deaths: Floats, height: float, steps: int) -> tuple[F
 
 
 def galton_watson_scene(
-    *, spindles: int = 200, population: int = 100, emigration: object = "1/4", rng: Seed = None
+    *, spindles: int = 200, population: int = 100, emigration: Plain = "1/4", rng: Seed = None
 ) -> Scene:
     """Spindles Z' = 2 Bin(Z, 1/2) - Ber(emigration) from `population`, with Exp(1) gaps between them.
 

@@ -13,7 +13,6 @@ next.
 """
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -26,6 +25,7 @@ from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance
 from coalg.sampling.restaurants import Rule, linked_order, rule_of, typical_tables
 from coalg.sampling.variates import poisson
 
+_WHAT = "these skewers (a larger tolerance lists fewer masses)"
 _PIECE_COST = 8
 _TABLE = 0.0
 """The u of a piece that is one table, and no run."""
@@ -38,14 +38,17 @@ def _cut(
     from coalg.sampling.kernels import BURST, cut_runs
 
     done, used = 0, len(masses)
-    pieces: list[Any] = [masses, kinds, hits, np.arange(1, used + 2)]
+    right: Ints = np.arange(1, used + 2)
     while done < used:
-        check_events("these skewers (a larger tolerance lists fewer masses)", _PIECE_COST * used)
+        check_events(_WHAT, _PIECE_COST * used)
         room = used + min(1024 + used, BURST)
-        pieces = [np.resize(array, room + 1) for array in pieces]
-        done, used = cut_runs(random, rule.alpha, rule.founder, largest, *pieces, done, used)
-    order = linked_order(pieces[3], used)
-    return pieces[0][order], pieces[2][order]
+        masses, kinds = np.resize(masses, room), np.resize(kinds, room)
+        hits, right = np.resize(hits, room), np.resize(right, room + 1)
+        done, used = cut_runs(
+            random, rule.alpha, rule.founder, largest, masses, kinds, hits, right, done, used
+        )
+    order = linked_order(right, used)
+    return masses[order], hits[order]
 
 
 def _risen(rule: Rule, hits: Ints, unit: float, random: Generator) -> tuple[Floats, Floats]:
@@ -84,15 +87,14 @@ def continuum_skewers(
     if share >= 1:
         raise InvalidValueError(f"tolerance is a share of the total, so below 1, not {brief(tolerance)}")
     heights, stored = sorted({0.0, *asked}), 0
-    what = "these skewers (a larger tolerance lists fewer masses)"
-    check_events(what, (len(heights) - 1) * _PIECE_COST * typical_tables(rule, int(1 / share)))
+    check_events(_WHAT, (len(heights) - 1) * _PIECE_COST * typical_tables(rule, int(1 / share)))
     kinds, skewers = np.full(len(masses), _TABLE), {}
     for level, unit in zip(heights, 2 * np.diff(heights, append=np.inf), strict=True):
         count(int(masses.sum() / unit), "the mass over twice the gap between two levels")
         hits = poisson(random, masses / unit, len(masses))
         masses, hits = _cut(rule, masses, kinds, hits, share * masses.sum(), random)
         skewers[level] = masses[masses > 0]
-        check_events(what, stored := stored + _PIECE_COST * len(masses))
+        check_events(_WHAT, stored := stored + _PIECE_COST * len(masses))
         if unit < np.inf:
             masses, kinds = _risen(rule, hits, unit, random)
     return [skewers[level].copy() for level in asked]

@@ -7,7 +7,7 @@ import numpy as np
 
 from coalg.exact.errors import InvalidTypeError
 from coalg.exact.limits import check_events
-from coalg.kets.dist import Dist, DistLike, as_dist
+from coalg.kets.dist import DistLike, as_dist
 from coalg.sampling.inputs import Floats
 
 X = TypeVar("X")
@@ -17,7 +17,7 @@ Sampler: TypeAlias = Callable[[int, np.random.Generator], Any]
 _BATCH = 1 << 20
 
 
-def float_table(dist: Dist[X] | DistLike) -> tuple[list[X], Floats]:
+def float_table(dist: DistLike) -> tuple[list[Any], Floats]:
     """A distribution's outcomes in sorted order, and the floats nearest to their probabilities."""
     dist = as_dist(dist, "the distribution")
     if dist.is_symbolic:

@@ -112,7 +112,7 @@ def test_a_mistake_gives_one_line_status_two_and_no_file(line, cause, run, tmp_p
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_option_of_every_figure_refuses_nonsense(name):
-    for option in gallery.figure_options(name, {}):
+    for option in gallery.figure_options(name, {}).keys() - {"parents", "bif"}:  # any word is a name
         for value in ("nan", "1e999999999"):
             with pytest.raises(CoalgError):
                 print(

@@ -228,8 +228,8 @@ def test_the_output_holds_only_verdicts_in_any_encoding(tmp_path):
 
 
 ODD = '''
-@law(r=probabilities(), word=one_of("50% & $x_1$ #{", "\\\\input{x} α≤ж"))
-def a_b(r, word):
+@law(r=probabilities(), word=["50% & $x_1$ #{ \\\\input{x} α≤ж"])
+def é_ж(r, word):
     """Costs 5% & more: ~^_{ \\\\bad."""
     return Equal(dirac(word), dirac(r))
 '''
@@ -249,7 +249,9 @@ def test_a_report_has_every_verdict_and_the_status_stays(verify, tmp_path, suffi
 def test_a_report_compiles(verify, tmp_path):
     verify(TRUE + ODD, "--report", str(tmp_path / "proofs.tex"))
     text = compiled(tmp_path / "proofs.tex")
-    assert [words for words in ("twice", "proved", "refuted", "5%&more") if words not in text] == []
+    assert [
+        words for words in ("twice", "proved", "refuted", "5%&more", "[U+0436]") if words not in text
+    ] == []
 
 
 @pytest.mark.parametrize("name", ["laws.py", "a.pdf", "missing/a.md", "pipe.md"])

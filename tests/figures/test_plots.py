@@ -7,7 +7,18 @@ from matplotlib import pyplot
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
-from coalg import CRP, OrderedCRP, PolyaUrn, Stream, binomial, figures, sampling, stick_break, symbols
+from coalg import (
+    CRP,
+    Network,
+    OrderedCRP,
+    PolyaUrn,
+    Stream,
+    binomial,
+    figures,
+    sampling,
+    stick_break,
+    symbols,
+)
 from coalg.exact.errors import CoalgError
 from coalg.kets.dist import Dist, bernoulli, dirac, uniform
 from coalg.kets.multiset import Multiset
@@ -143,6 +154,7 @@ def good_arguments(scene, folder):
     return {
         "plot_census": {"census": sampling.moran_path(Multiset("2|a>"), 2)},
         "finality_square": {"square": "mean"},
+        "string_diagram": {"network": Network(a=OMEGA), "outputs": ["a"]},
         "plot_diagram": {"diagram": figures.finality_square()},
         "plot_dist": {"dist": OMEGA, "kind": "line"},
         "plot_evolution": {"history": scene},

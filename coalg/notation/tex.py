@@ -3,15 +3,27 @@
 import re
 import unicodedata
 
-from coalg.figures.labels import visible
 from coalg.notation.latex import MATHEMATICS
 
-UNKNOWN_CHARACTERS = r"""\def\coalgchar#1#2{% #1 if this document can set it, and otherwise its code point #2
+UNKNOWN_CHARACTERS = r"""\protected\def\coalgchar#1#2{% #1 if this document can set it, or else its code #2
   \ifnum\ifdefined\Umathchar1\else\ifcsname u8:\detokenize{#1}\endcsname
     \ifnum\pdfstrcmp{\f@encoding}{OT1}=0 0\else1\fi\else0\fi\fi=1 #1\else
     \PackageWarning{coalg}{The font encoding \f@encoding\space has no U+#2}[U+#2]\fi}%
 """
 """The definition that `escaped` text relies on. It is read after `\\makeatletter`."""
+
+
+# Control characters but the line feed, and the other code points that XML forbids.
+_UNSHOWABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def visible(text: str) -> str:
+    r"""The text, with each control character but the line feed spelt out as in Python.
+
+    >>> print(visible("a\0b"))
+    a\x00b
+    """
+    return _UNSHOWABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _table(pairs: str) -> dict[str, str]:
