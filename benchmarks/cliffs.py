@@ -1,6 +1,7 @@
-"""Times the cases that are most likely to fall off a cliff, each at a quarter, a half and the whole of its size.
+"""Times the cases that could fall off a cliff, each at a quarter, a half and the whole of its size.
 
-A growth of 2 is linear in the size, 4 is quadratic and 8 is cubic. An argument keeps the rows that contain it.
+A growth of 2 is linear in the size, 4 is quadratic and 8 is cubic. An argument keeps the rows that contain
+it.
 """
 
 import random
@@ -24,7 +25,8 @@ class Case(NamedTuple):
 
 def walk_on_grid(states: int) -> Callable[[], Any]:
     rows = grid(round(states**0.5))
-    return lambda chain=chain_of(rows): chain.hitting_probability({"won"}, next(iter(rows)))
+    chain = chain_of(rows)
+    return lambda: chain.hitting_probability({"won"}, next(iter(rows)))
 
 
 def scattered(states: int) -> Callable[[], Any]:
@@ -57,19 +59,19 @@ def many_symbols(count: int) -> Callable[[], Any]:
 
 
 def symbolic_ring(states: int) -> Callable[[], Any]:
-    """Each state moves on by one, with a chance that is one of 8 symbols, or else jumps at random."""
+    """Each state moves on by one, or to one of two random others, with weights from among 8 symbols."""
     rng, chances = random.Random(states), symbols("a b c d e f g h")
     rows = {
-        i: Dist.from_terms([((i + 1) % states, chances[i % 8]), (rng.randrange(states), 1 - chances[i % 8])])
+        i: {j: rng.choice(chances) for j in [(i + 1) % states, *rng.sample(range(states), 2)]}
         for i in range(states)
     }
-    return lambda: MarkovChain(rows).stationary()
+    return MarkovChain.from_weights(rows).stationary
 
 
 weather, crp = MarkovChain([[0.9, 0.1], [0.5, 0.5]]), CRP(alpha="1/2", theta=1)
 CASES = {
     "walk on a square grid: states": Case((324, 625, 1296), walk_on_grid, "1,000"),
-    "stationary law, 3 random moves: states": Case((500, 1000, 2000), scattered, "4,000"),
+    "stationary law, 3 random moves and the next state: states": Case((500, 1000, 2000), scattered, "4,000"),
     "acyclic chain: states": Case((5000, 10_000, 20_000), acyclic, "300"),
     "`after(n)` on two states": Case((250_000, 500_000, 10**6), lambda n: lambda: weather.after(n, 0), "60"),
     "reseating, built and at rest: 20 to 26 customers, states": Case(
@@ -78,8 +80,12 @@ CASES = {
     "`p = c << p` on five states: times": Case((30, 60, 120), pulled_back, "linear"),
     "`sum` of symbols": Case((100, 200, 400), many_symbols),
     "stationary law with 8 symbols: states": Case((5, 10, 20), symbolic_ring),
-    "`uniform([0, 1, 10**9]).iid_sum(n)`": Case((75, 150, 300), lambda n: lambda: uniform([0, 1, 10**9]).iid_sum(n)),
-    '`CRP(alpha="1/2", theta=1).tables(n)`': Case((2500, 5000, 10**4), lambda n: lambda: crp.tables(n).weights()),
+    "`uniform([0, 1, 10**9]).iid_sum(n)`": Case(
+        (75, 150, 300), lambda n: lambda: uniform([0, 1, 10**9]).iid_sum(n)
+    ),
+    '`CRP(alpha="1/2", theta=1).tables(n)`': Case(
+        (2500, 5000, 10**4), lambda n: lambda: crp.tables(n).weights()
+    ),
 }
 
 

@@ -1,7 +1,7 @@
 """Times hitting probabilities beside Storm's exact mode, once the answers agree.
 
-Building is timed on neither side, and each round gets a chain that has answered nothing yet. An argument keeps
-the rows that contain it.
+Building is timed on neither side, and each round gets a chain that has answered nothing yet. An argument
+keeps the rows that contain it.
 """
 
 import gc
@@ -145,7 +145,7 @@ def timed(run: Callable[..., Any], *arguments: Any, **named: Any) -> tuple[float
 
 
 def solvers(kind: str, name: str) -> dict[str, Any]:
-    """Storm's default, and its state elimination on lines. Elsewhere that, like its LU, is several times slower."""
+    """Storm's default, and on lines its state elimination. Elsewhere that is several times slower."""
     found = {"default": stormpy.Environment()}
     if kind == "small loops" or name.startswith("retransmission"):
         found["elimination"] = environment = stormpy.Environment()
@@ -189,9 +189,7 @@ def main(keyword: str = "") -> None:
         for name, make in makers.items()
         if keyword in f"{kind}: {name}"
     ]
-    print(
-        f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x; least {min(ratios):.1f}x. Target 5x and 1x."
-    )
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x; least {min(ratios):.1f}x.")
 
 
 if __name__ == "__main__":

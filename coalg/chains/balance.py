@@ -1,4 +1,4 @@
-"""Detailed balance: pi(i) P(i, j) = pi(j) P(j, i). Where it holds, a stationary law needs no linear system."""
+"""Detailed balance: pi(i) P(i, j) = pi(j) P(j, i). With it, a stationary law needs no linear system."""
 
 from collections.abc import Callable
 
@@ -13,8 +13,8 @@ def balanced(
 ) -> tuple[list[Ring], list[Ring]] | None:
     """The y on a closed class with y[i] rows[i][j] = y[j] rows[j][i], or None if there is none.
 
-    It is read off a spanning tree, and checked on every other move, by `equal` or else by form. With it come the
-    factors that cancelled: where none of them is 0, the moves of the tree alone leave one stationary law.
+    It is read off a spanning tree, and checked on every other move, by `equal` or else by form. With it come
+    the factors that cancelled: where none of them is 0, the moves of the tree alone leave one stationary law.
     """
     gcd, divided, same = INTEGERS if moves.is_plain else POLYNOMIALS
     rows, equal = moves.rows, equal or same
@@ -23,7 +23,8 @@ def balanced(
     cancelled = []
 
     def value(i: int) -> Entry:
-        # The common denominator grows only where a division is not exact, and earlier values catch up when read.
+        # The common denominator grows only where a division is not exact, and earlier values catch up when
+        # read.
         top, earlier = values[i]
         if earlier is not bottom:
             values[i] = (top := top * divided(bottom, earlier)), bottom

@@ -1,8 +1,9 @@
 """The equations of one strongly connected class, solved without fractions.
 
-An equation maps each unknown to its coefficient, and `CONSTANT` to its constant term; its sum is 0. States are
-eliminated one by one, the cheapest first, for as long as that is estimated to cost less than it saves FLINT's
-dense solver, which takes the rest. So a line is eliminated whole, a dense class not at all, and a grid in part.
+An equation maps each unknown to its coefficient, and `CONSTANT` to its constant term; its sum is 0. States
+are eliminated one by one, the cheapest first, for as long as that is estimated to cost less than it saves
+FLINT's dense solver, which takes the rest. So a line is eliminated whole, a dense class not at all, and a
+grid in part.
 """
 
 import heapq
@@ -35,7 +36,8 @@ def _dense_solution(equations: dict[int, Equation], wanted: Collection[int]) -> 
     matrix = dense(({place[j]: x for j, x in row.items()} for row in equations.values()), size)
     longest = max(map(abs, right)).bit_length()
     if longest > 500 and longest > len(wanted) * sum(row[i].bit_length() for i, row in equations.items()):
-        # Lifting takes a step for each word of the solution, so a long right side is multiplied in afterwards.
+        # Lifting takes a step for each word of the solution, so a long right side is multiplied in
+        # afterwards.
         units = fmpz_mat([[int(i == j) for j in wanted] for i in place])
         inverse, bottom = matrix.transpose().solve(units).numer_denom()
         tops = (fmpz_mat([right]) * inverse).entries()
@@ -45,7 +47,7 @@ def _dense_solution(equations: dict[int, Equation], wanted: Collection[int]) -> 
 
 
 class Elimination:
-    """The solution of one class's equations, which it uses up. With `generic`, it also finds their determinant."""
+    """Solves one class's equations, which it uses up. With `generic`, it also finds their determinant."""
 
     def __init__(self, equations: dict[int, Equation], arithmetic: Arithmetic, *, generic: bool) -> None:
         self.equations, self.arithmetic, self.generic = equations, arithmetic, generic
@@ -145,7 +147,8 @@ class Elimination:
         self, steps: list[tuple[int, Entry, Equation]], values: dict[int, Quotient]
     ) -> dict[int, Quotient]:
         gcd, divided, same = self.arithmetic
-        # The common denominator grows only where a division is not exact, and earlier values catch up when read.
+        # The common denominator grows only where a division is not exact, and earlier values catch up when
+        # read.
         bottom = next(iter(values.values()))[1] if values else 1
         values[CONSTANT] = 1, 1
         for i, pivot, row in reversed(steps):
@@ -165,7 +168,7 @@ class Elimination:
 
 
 def _dense_cost_of_one(size: int, bits: int, entry: int) -> float:
-    """Roughly the nanoseconds that one more unknown costs FLINT: a factorisation modulo a prime, then a product
-    with the matrix for each word of a solution of `bits` bits.
+    """Roughly the nanoseconds that one more unknown costs FLINT: a factorisation modulo a prime, then a
+    product with the matrix for each word of a solution of `bits` bits.
     """
-    return 0.4 * size**2 + size * (300 + bits * (1 + entry / 64) / 25) + math.pow(bits, 1.5) / 20
+    return size**2 / 10 + size * (300 + bits * (1 + entry / 64) / 100) + math.pow(bits, 1.5) / 20

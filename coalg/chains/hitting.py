@@ -40,6 +40,7 @@ def probability(moves: Moves, targets: Iterable[int], start: Table, avoiding: It
 def _finite_part(moves: Moves, stops: Iterable[int], start: Table, rewards: dict[int, Any]) -> Any:
     """The expected sum of the rewards until a stop, which is sure to come."""
     constants: Row
+    scale: Ring
     if set(map(type, rewards.values())) <= {int}:
         constants, scale = {i: r * moves.totals[i] for i, r in rewards.items() if r}, 1
     elif all(isinstance(r, int | Rational | Symbolic) for r in rewards.values()):

@@ -110,15 +110,15 @@ def _check_settles(moves: Moves, entering: Row, closed: list[list[int]], period:
 def _keeping_period(moves: Moves, law: Table) -> list[Ring]:
     """Conditions under which a closed class with this stationary law has its generic period."""
     stays = {i: moves.rows[i][i] for i in law[0] if i in moves.rows[i]}
-    if not stays:
-        return [w for i in law[0] for w in moves.rows[i].values()]
     if len(stays) == len(law[0]) and not is_generic(*stays.values()):
         return []
     # It is aperiodic where some state that recurs may stay. That is one condition, but may be a long one.
     staying = sum(law[0][i] * w for i, w in stays.items())
-    if not isinstance(staying, Poly) or len(staying) <= 64:
+    if stays and (not isinstance(staying, Poly) or len(staying) <= 64):
         return [staying]
-    return list(stays.values()) if len(stays) == len(law[0]) else [law[0][i := min(stays)], stays[i]]
+    if len(stays) == len(law[0]):
+        return list(stays.values())
+    return [w for i in law[0] for w in moves.rows[i].values()]
 
 
 def limit(moves: Moves, start: Table) -> Table:
@@ -140,5 +140,6 @@ def limit(moves: Moves, start: Table) -> Table:
     shares, bottom, conditions = _absorbed(moves, entering, passing, closed)
     laws = [stationary(moves, members) for members in closed]
     for law in laws if moves.is_generic else ():
-        conditions += [law[1], *_keeping_period(moves, law)]
-    return holding_where([total, *conditions], tables.mixed(shares, total * bottom, laws))
+        conditions += _keeping_period(moves, law)
+    mixture = laws[0] if len(laws) == 1 else tables.mixed(shares, total * bottom, laws)
+    return holding_where([total, *conditions], mixture)

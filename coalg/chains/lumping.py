@@ -1,8 +1,8 @@
 """The coarsest bisimulation: the fewest blocks such that the states of one block agree on the probability of
 moving into each block.
 
-Blocks are split by the chance of entering another. The largest part of a split block never has to split others,
-as in Hopcroft's method, so each move is read a logarithmic number of times.
+Blocks are split by the chance of entering another. The largest part of a split block never has to split
+others, as in Hopcroft's method, so each move is read a logarithmic number of times.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""Finite Markov chains: coalgebras of the distribution monad. None is assumed to be irreducible or aperiodic."""
+"""Finite Markov chains. None is assumed to be irreducible or aperiodic."""
 
 from __future__ import annotations
 
@@ -40,8 +40,9 @@ Start: TypeAlias = S | Dist[S] | Mapping[S, Plain] | Vector
 class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
     """A channel from a finite set of states to itself.
 
-    Give a mapping, a finite channel or a DataFrame; or a function with some `states`, and all that they reach is
-    added; or a square matrix whose rows add up to 1, and whose states are 0, 1, 2, ... unless `states` names them.
+    Give a mapping, a finite channel or a DataFrame; or a function with some `states`, and all that they reach
+    is added; or a square matrix whose rows add up to 1, and whose states are 0, 1, 2, ... unless `states`
+    names them.
 
     >>> weather = MarkovChain({"sun": "3/4|sun> + 1/4|rain>", "rain": "1/2|sun> + 1/2|rain>"})
     >>> weather.stationary(), weather == MarkovChain([[0.75, 0.25], [0.5, 0.5]], ["sun", "rain"])
@@ -271,10 +272,10 @@ class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
     def expected_reward(
         self, reward: Observable[S] | Vector, targets: PredicateLike[S], start: Start[S]
     ) -> Any:
-        """E[r(X_0) + ... + r(X_(T-1))], where T is the first time in a target: each state that is left pays its own.
+        """E[r(X_0) + ... + r(X_(T-1))], with T the first time in a target: each state that is left pays.
 
-        If the targets may be missed, the sum runs for ever: it is SymPy's `oo` or `-oo` unless the states that
-        then recur pay 0. Where they pay amounts of both signs, it is refused.
+        If the targets may be missed, the sum runs for ever: it is SymPy's `oo` or `-oo` unless the states
+        that then recur pay 0. Where they pay amounts of both signs, it is refused.
 
         >>> MarkovChain([[0.9, 0.1], [0.5, 0.5]]).expected_reward({0: "1/2"}, {1}, 0)
         5
@@ -310,7 +311,7 @@ class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
         return {x: found[x] for x in (*rational, *filter(is_sympy, found))}
 
     def to_numpy(self, states: Iterable[S] | None = None) -> Any:
-        """P as an array of floats, with a row and a column for each of the `states`; by default, all in order.
+        """P in floats, with a row and a column for each of the `states`; by default, all in order.
 
         >>> MarkovChain({"a": "1|b>", "b": "1/4|a> + 3/4|b>"}).to_numpy().tolist()
         [[0.0, 1.0], [0.25, 0.75]]

@@ -71,6 +71,7 @@ def _in_fixed_point(moves: Moves, law: Any, tolerance: Rational, unit: Any) -> _
 def _search(rounded: _Rounded, most: int | None = None) -> int | None:
     """The least n >= 1 that is close; 0 if there is none up to `most`; None if rounding leaves it open."""
     powers = [rounded.first]
+    n: int
     while not (close := rounded.is_close(powers[-1], n := 2 ** (len(powers) - 1))):
         if close is None:
             return None

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from coalg.chains import graph
 from coalg.chains.arithmetic import INTEGERS, LONG, POLYNOMIALS, Arithmetic, Entry, Quotient, over_one_total
 from coalg.chains.elimination import CONSTANT, Elimination, checked_pivot
+from coalg.chains.minors import by_minors
 from coalg.chains.moves import Moves, Row
 from coalg.exact import ring
 from coalg.exact.limits import check_digits, check_size
@@ -50,6 +51,8 @@ def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
     values: dict[int, Quotient] = {i: (x, 1) for i, x in known.items()}
     determinants: list[Ring] = []
     ceiling = LONG.bit_length() if plain else -1
+    top: Entry
+    bottom: Entry
     for members in classes:
         if len(members) == 1:
             (i,) = read = members
@@ -177,8 +180,11 @@ def _class_values(
         top, bottom = next(pair for pair in sums if pair[0])
         if bottom and all(a * bottom == b * top for a, b in sums):
             return dict.fromkeys(read, (top, bottom * scale)), 1
-    elimination = Elimination(equations, arithmetic, generic=generic)
-    found = elimination.solve(read)
+    if arithmetic is POLYNOMIALS and (expanded := by_minors(equations, read)):
+        found, determinant = expanded
+    else:
+        elimination = Elimination(equations, arithmetic, generic=generic)
+        found, determinant = elimination.solve(read), elimination.determinant[0]
     bottoms = {id(bottom): bottom for _, bottom in map(found.__getitem__, read)}
     bottoms = {key: bottom * scale for key, bottom in bottoms.items()}
-    return {i: (found[i][0], bottoms[id(found[i][1])]) for i in read}, elimination.determinant[0]
+    return {i: (found[i][0], bottoms[id(found[i][1])]) for i in read}, determinant

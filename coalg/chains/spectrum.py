@@ -32,7 +32,7 @@ def _characteristic(block: Moves, x: Variable) -> Ratio:
     if block.is_plain and size > 1:
         from flint import fmpq_mat
 
-        total = ring.lcm(block.totals)
+        total: Any = ring.lcm(block.totals)
         found: Any = (fmpq_mat(block.matrix(total)) / total).charpoly()
         top: Ring = 0
         for c in reversed(found.numer().coeffs()):

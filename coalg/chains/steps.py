@@ -9,7 +9,7 @@ from typing import Any
 
 from coalg.chains import graph
 from coalg.chains.arithmetic import INTEGERS, native
-from coalg.chains.moves import Moves
+from coalg.chains.moves import Moves, Row
 from coalg.exact import ring
 from coalg.exact.integers import power as integer_power
 from coalg.exact.limits import check_digits, check_size
@@ -34,7 +34,7 @@ def _repeats(law: Any, mark: Any) -> bool:
     return gap % prime == 0 and tables.equal(law, mark)
 
 
-def _by_recurrence(moves: Moves, law: Table, n: int) -> Table:
+def _by_recurrence(moves: Moves, law: Any, n: int) -> Table:
     """By Cayley and Hamilton, A^n is r(A), where r is x^n modulo the characteristic polynomial of A."""
     from flint import fmpz_mat, fmpz_poly
 
@@ -49,7 +49,7 @@ def _by_recurrence(moves: Moves, law: Table, n: int) -> Table:
     vector, result = fmpz_mat([[law[0].get(i, 0) for i in states]]), fmpz_mat(1, len(states))
     for coefficient in rest.coeffs():
         vector, result = vector * matrix, result + vector * coefficient
-    weights = {i: int(w) for i, w in zip(states, result.entries(), strict=True) if w}
+    weights: Row = {i: int(w) for i, w in zip(states, result.entries(), strict=True) if w}
     return weights, law[1] * integer_power(total, n)
 
 

@@ -1,7 +1,7 @@
 """Channels as matrices, in and out. A row is an input's distribution, so rows add up to 1.
 
-A DataFrame is matched by its labels. Any other matrix is numbered from 0: a list of rows, a NumPy array, a SciPy
-sparse array or a SymPy matrix. None of those libraries is imported in order to recognise its matrices.
+A DataFrame is matched by its labels. Any other matrix is numbered from 0: a list of rows, a NumPy array, a
+SciPy sparse array or a SymPy matrix. None of those libraries is imported in order to recognise its matrices.
 """
 
 from __future__ import annotations
@@ -94,7 +94,9 @@ def _entries(matrix: Any) -> tuple[Entries, int]:
         import numpy
 
         array = matrix if hasattr(matrix, "mask") else numpy.asarray(matrix)
-        check_size("this matrix", numpy.count_nonzero(array) if array.dtype.kind in "biuf" else array.size)
+        check_size(
+            "this matrix", int(numpy.count_nonzero(array)) if array.dtype.kind in "biuf" else array.size
+        )
         rows = [_listed(row) for row in array]
     return rows, width
 

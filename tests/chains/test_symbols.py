@@ -1,4 +1,4 @@
-"""A symbolic answer is right at each value of its symbols, or refuses that value; and a proof sees each case."""
+"""A symbolic answer is right at each value of its symbols, or refuses that value."""
 
 import itertools
 import pickle
@@ -56,6 +56,23 @@ def test_a_generic_answer_is_right_or_refused_at_every_value(seed):
             found = answer(generic.subs, {"a": p, "b": q})
             if (found is not None and found is not sympy.nan) or 0 < min(p, q) <= max(p, q) < 1:
                 assert found == ask(chain.subs(a=p, b=q))
+
+
+@pytest.mark.parametrize(("names", "n"), [("a", 25), ("a b", 12), ("a b c d e", 8), ("a b c d e f g h", 10)])
+def test_larger_chains_in_few_symbols_and_in_many(names, n):
+    rng, chances = random.Random(n), [symbols(name) for name in names.split()]
+    rows = {
+        i: {j: rng.choice([*chances, 2]) for j in [(i + 1) % n, *rng.sample(range(n), 2)]} for i in range(n)
+    }
+    chain = MarkovChain.from_weights(rows)
+    values = {name: F(k + 2, 7) for k, name in enumerate(names.split())}
+    for ask in (*QUESTIONS, lambda c: c.hitting_time({n - 1}, uniform(range(n)))):
+        generic = ask(chain)
+        assert generic.subs(values) == ask(chain.subs(values))
+        for name in values:
+            if (special := answer(chain.subs, values | {name: 0})) is not None:
+                found = answer(generic.subs, values | {name: 0})
+                assert found is None or found == ask(special)
 
 
 def test_provisos_are_no_wider_than_they_need_be():
