@@ -20,7 +20,7 @@ from coalg.laws.showing import Showing
 from coalg.laws.testing import TESTED_DEPTH, Tester
 from coalg.laws.verdict import Scope
 from coalg.prover.core.case import Case
-from coalg.prover.core.run import NotShownError, users_line
+from coalg.prover.core.run import doubt_for, users_line
 from coalg.prover.core.solver import Solver
 from coalg.prover.core.unknowns import Doubt
 from coalg.prover.kit import new_run
@@ -65,7 +65,9 @@ class Attempt:
                 with without_shortcuts():
                     found = next(cases, None)
             except (CoalgError, RecursionError) as error:
-                self.doubts.append(run.doubts[0] if run.doubts else Doubt(f"on symbols it raised {error!r}"))
+                self.doubts.append(
+                    Doubt(**_SPENT) if run.budget < 0 else Doubt(f"on symbols it raised {error!r}")
+                )
                 return
             if found is None:
                 return
@@ -113,8 +115,7 @@ class Attempt:
         except EmptyDomainError:
             pass
         except (Exception, SystemExit) as error:
-            known = isinstance(error, NotShownError)
-            run.doubt("a step of the proof failed its check" if known else f"on symbols it raised {error!r}")
+            run.doubts.append(doubt_for(error))
         at_all_depths = any(readings[id(claim)][1].at_all_depths for claim in claims if id(claim) in readings)
         self.unbounded |= at_all_depths
         self.bounded |= any(

@@ -238,7 +238,7 @@ def multisets(labels: Iterable[T] | int, size: int | None = None) -> Domain[Mult
         counts = tuples(sizes(), labels)
         return Domain(lambda: f"multisets over {labels} colours", counts.map(NumberedMultiset).build)
     names = _labels(labels)
-    sizes(size or 0)  # it refuses what is no size
+    sizes(0 if size is None else size)  # it refuses what is no size
 
     def build(supply: Supply) -> Multiset[Any]:
         _fix_labels(supply, names, "colour")

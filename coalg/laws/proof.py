@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from coalg.exact.letters import name_in_latex
 from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Form, Poly, Ring, Variable, from_terms
 from coalg.exact.symbolic import Symbolic, number, symbol_for
-from coalg.exact.sympy_bridge import name_in_latex
 from coalg.kets.dist import Dist, series_of
 from coalg.laws.showing import SIDES
 from coalg.notation.latex import Latex

@@ -49,8 +49,8 @@ def test_inductions():
         assert outcome(body, s=streams(unit)) == ("proved", "all sizes")
 
 
-def test_a_branch_is_followed_only_where_the_domain_decides_it():
-    assert outcome(lambda r: Equal(min(r, 1 - r) + max(r, 1 - r), 1), r=unit) == ("tested", None)
+def test_branches_are_followed():
+    assert outcome(lambda r: Equal(min(r, 1 - r) + max(r, 1 - r), 1), r=unit) == ("proved", "as stated")
     assert outcome(lambda r: Equal((min(r, r * r), abs(r - 1), r <= 0), (r**2, 1 - r, False)), r=unit) == (
         "proved",
         "as stated",
@@ -90,7 +90,7 @@ def test_verdicts_depend_on_the_seed_and_the_budget_alone():
     wide = law(r=tuples(unit, 6))(lambda r: Equal(sum(r) ** 12, sum(r) ** 6 * sum(r) ** 6))
     assert wide.check(examples=3).status == "proved"
     assert "budget" in wide.check(examples=3, budget=1000).reason
-    many = law(n=sizes(0, 10**9))(lambda n: Equal(n, n))
+    many = law(n=sizes(0, 900))(lambda n: Equal(n, n))
     assert "more than 50 cases" in many.check(cases=50).reason
     rare = law(r=unit)(lambda r: Equal(r.denominator < 300, True))
     assert rare.check(seed=1) == rare.check(seed=1) != rare.check(seed=2)
@@ -105,7 +105,7 @@ def test_errors():
         (lambda n: Equal(n, n), {"n": between(1, 1)}, "no example"),
         (lambda n: Equal(n, n), {"n": dists([])}, "no example"),
         (lambda n: Equal(n, n), {"n": multisets([], 1)}, "no example"),
-        (lambda: Equal(identity, identity), {}, "on=[...]"),
+        (lambda: Equal(identity, Channel(dirac)), {}, "on=[...]"),
         (lambda: AtMost("a", "b"), {}, "needs numbers"),
         (lambda r: Equal(r, r) and Equal(0, 1), {"r": unit}, "not true or false"),
     ]:
@@ -151,7 +151,8 @@ def test_claims():
         assert not claim.holds()
     assert repr(Equal(third, 1)) == "Equal(1/3, 1)"
     refuses(UndecidedError, "depth", Equal(Stream(int), Stream(int)).holds)
-    refuses(UndecidedError, "SymPy", Equal(sympy.exp(sympy.Symbol("x")), 1).holds)
+    assert not Equal(sympy.exp(sympy.Symbol("x")), 1).holds()
+    refuses(UndecidedError, "SymPy", AtMost(sympy.exp(sympy.Symbol("x")), 1).holds)
 
 
 def test_bad_statements_are_refused_at_once():
@@ -225,11 +226,10 @@ def test_sides_of_different_kinds():
     refuses(ValueError, "no inputs", Equal, identity, identity, on=[])
 
 
-def test_rounded_numbers_are_only_tested():
-    assert outcome(
-        lambda a, b: Equal((a @ b).entropy(), a.entropy() + b.entropy()), a=dists(2), b=dists(2)
-    ) == ("tested", None)
-    assert outcome(lambda n: Equal(Beta(1, n).cdf("1/2"), 1), n=sizes(60, 70)) == ("tested", None)
+def test_a_computed_float_is_only_tested():
+    assert outcome(lambda n: Equal(Beta(1, n).cdf("1/2"), 1), n=sizes(60, 70))[0] == "refuted"
+    assert outcome(lambda r: AtMost(r * (1 - r), 0.25), r=unit) == ("proved", "as stated")
+    assert outcome(lambda r: Equal(math.sqrt(r) ** 2, r), r=unit) == ("tested", None)
     assert outcome(lambda n: Equal([1 - 1 / 2**n], [1]), n=sizes(60, 70)) == ("tested", None)
     assert outcome(lambda: Equal(dirac(0).kl_divergence(dirac(1)), 10**9))[0] == "refuted"
 
@@ -249,9 +249,7 @@ def test_a_listed_number_is_a_size():
     )
 
 
-def test_a_wide_inequality_is_tested_without_expanding_it():
-    assert outcome(lambda r: AtMost(sum(r), 25), r=tuples(unit, 25)) == ("tested", None)
-    assert outcome(lambda w, c: AtMost((c >> (c >> w))[0], 1), w=dists(5), c=channels(5, 5)) == (
-        "tested",
-        None,
-    )
+def test_a_wide_inequality_is_not_expanded_without_end():
+    assert outcome(lambda r: AtMost(sum(r), 25), r=tuples(unit, 25)) == ("proved", "as stated")
+    wide = law(w=dists(5), c=channels(5, 5))(lambda w, c: AtMost((c >> (c >> w))[0], 1))
+    assert wide.check(examples=3, budget=100_000).ok

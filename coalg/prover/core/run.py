@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import linecache
 import sys
+import traceback
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import ContextVar
@@ -71,6 +72,19 @@ class Abandoned(BaseException):
 
 class NotShownError(Exception):
     """An inner run ended in doubt, or a step failed its check."""
+
+
+def doubt_for(error: BaseException) -> Doubt:
+    if isinstance(error, NotShownError):
+        return Doubt(
+            "a step of the proof failed its check", "state one step of an induction, or bound the sizes"
+        )
+    return Doubt(f"on symbols it raised {error!r}", place=_line_of(error))
+
+
+def _line_of(error: BaseException) -> str:
+    ours = [f for f in traceback.extract_tb(error.__traceback__) if _PACKAGE not in Path(f.filename).parents]
+    return f"{Path(ours[-1].filename).name}, line {ours[-1].lineno}" if ours else users_line()
 
 
 def users_line() -> str:
@@ -179,7 +193,7 @@ class Run(Judge):
                 results.append(result)
         except Exception as error:
             if self.outer:
-                self.outer.doubts[:0] = self.doubts or [Doubt(f"on symbols it raised {error!r}")]
+                self.outer.doubts[:0] = self.doubts or [doubt_for(error)]
             raise
         return results
 
@@ -202,7 +216,10 @@ class Run(Judge):
 
     def drop_if_empty(self) -> None:
         """Abandon the case if its conditions contradict each other."""
-        if self.case.path and not self._can(variables_of(*(c.subject for c in self.case.path)), runs=[self]):
+        asked = self.case.clauses if self.outer else [tuple(self.case.path)]
+        if (variables := set().union(*map(clause_variables, asked))) and not self._can(
+            variables, runs=[self]
+        ):
             self.abandon()
 
     def lead(self, *clause: Condition) -> None:
@@ -382,6 +399,8 @@ class Run(Judge):
                 if (known := judge.case.known.get(Form(part))) in (POSITIVE, NEGATIVE) and judge.is_live:
                     constant = times(constant, known)
                     continue
+            if degree(part) > 20:
+                self.spend(degree(part) ** 2 * part.bit_length() // 400)
             content, found = (part, []) if isinstance(part, int) else part.factors()
             constant = times(constant, sign_of(content))
             factors += found

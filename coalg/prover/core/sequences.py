@@ -10,6 +10,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from coalg.exact.inputs import is_whole
@@ -19,11 +20,11 @@ from coalg.exact.symbolic import Number, Symbolic, exact, split, symbol_for
 from coalg.prover.core.ranges import bounded
 from coalg.prover.core.run import NotShownError, Run, current_run, owner
 from coalg.prover.core.templates import Template
-from coalg.prover.core.terms import condition, form_of, has_sign, term, whole_part
+from coalg.prover.core.terms import Entry, condition, form_of, has_sign, term, whole_part
 from coalg.prover.core.unknowns import NONNEGATIVE, NONPOSITIVE, NONZERO, Unknown
 
 State = tuple[Number, ...]
-_FAR = 64
+_FAR, _AHEAD = 64, 4
 
 
 class Range(NamedTuple):
@@ -154,12 +155,10 @@ class Fold(_Stepped):
 
     def unknowns(self, run: Run, t: Number, parameters: State) -> State:
         signs, past_one, whole = self.values
-        new: list[Number] = []
 
         def facts(home: Run, unknown: Unknown) -> None:
             if self.is_sum:
                 Range(ANY_SIGN if signs & NONZERO == NONZERO else signs | ZERO).impose(home, unknown)
-                new.append(symbol_for(unknown))
             elif signs & NEGATIVE:
                 Range(signs | NONZERO).impose(home, unknown)
             else:
@@ -167,14 +166,7 @@ class Fold(_Stepped):
                 if past_one == NEGATIVE:
                     home.case.add(condition(t, NONPOSITIVE), condition(symbol_for(unknown) - 1, NEGATIVE))
 
-        value = term(run, self, (t, *parameters), facts, whole=whole)
-        if new and not signs & NEGATIVE:
-            self._compare(run, t, value, parameters)
-            if len(self.template.pieces) == 1 and (
-                after := run.tentatively(lambda: self.forward((value,), t, parameters))
-            ):
-                self._compare(run, t + 1, after[0], parameters)
-        return (value,)
+        return (term(run, self, (t, *parameters), facts, whole=whole),)
 
     def _compare(self, run: Run, t: Number, value: Number, parameters: State) -> None:
         """A sum of terms that are not negative grows, at a rate that their range bounds."""
@@ -182,8 +174,11 @@ class Fold(_Stepped):
         others = [
             point for outer in (current_run() or home).chain() for point in outer.case.made.get(key, ())
         ]
+        if any(form_of(s, other) == form_of(t, value) for s, other in others):
+            return
         home.case.made[key] = (*home.case.made.get(key, ()), (t, value))
-        for s, other in [(exact(0), exact(0)), *others]:
+        # Between two points that are a known number of steps apart, the terms themselves say more.
+        for s, other in [(exact(0), exact(0)), *(p for p in others if isinstance(t - p[0], Symbolic))]:
             for steps, gain in ((t - s, value - other), (s - t, other - value)):
                 case = owner(run, t, s, value, other).case
                 least = steps if self.values.past_one == NONNEGATIVE else 0
@@ -194,7 +189,21 @@ class Fold(_Stepped):
                     case.add(condition(steps, NEGATIVE), condition(steps - gain, NONNEGATIVE))
 
     def apply(self, run: Run, *arguments: Number) -> Number:
-        return self.at(run, arguments[0], arguments[1:])[0]
+        t, parameters = arguments[0], arguments[1:]
+        (value,) = self.at(run, t, parameters)
+        if self.is_sum and not self.values.signs & NEGATIVE and isinstance(t, Symbolic):
+            self._look_ahead(run, (t, value), parameters, _AHEAD)
+            if any(isinstance(getattr(v, "kind", None), Entry) for v in self.template.own):
+                self._look_ahead(run, (exact(0), exact(0)), parameters, _AHEAD + 2)
+        return value
+
+    def _look_ahead(self, run: Run, point: tuple[Number, Number], parameters: State, steps: int) -> None:
+        """Relate the sums from one point on to all others that have been met."""
+        for _ in range(steps if len(self.template.pieces) == 1 else 1):
+            self._compare(run, *point, parameters)
+            if not (after := run.tentatively(partial(self.forward, point[1:], point[0], parameters))):
+                break
+            point = point[0] + 1, after[0]
 
     def written(self, arguments: list[str], *, latex: bool) -> str:
         name, body = self.template.variables[0].name, self._body(arguments, latex=latex)

@@ -324,6 +324,16 @@ def _stretches(low: Any, high: Any, cuts: Sequence[tuple[Number, int]]) -> list[
     return found
 
 
+def _for_all_pieces(run: Run, f: Template, low: Any, high: Any) -> Template | None:
+    """The first piece's formula, if it is right in the others too."""
+    formula = f.with_body(f.pieces[0].value)
+    return (
+        formula
+        if run.tentatively(lambda: [for_every(run, low, high, lambda k: _zero(exact(formula(k) - f(k))))])
+        else None
+    )
+
+
 def _fold(run: Run, f: Callable[[Any], Any], low: Any, high: Any, combine: Combine) -> Number:
     count = exact(high - low + 1)
     if not isinstance(count, Symbolic) and count <= _LISTED:
@@ -342,7 +352,9 @@ def _fold(run: Run, f: Callable[[Any], Any], low: Any, high: Any, combine: Combi
     pieces = [p for p in template.pieces if isinstance(p.value, Symbolic) or p.value != _neutral(combine)]
     cuts = [_cuts(template, piece) for piece in pieces]
     if any(found is None for found in cuts):
-        return _named(run, template, low, high, combine)
+        if (formula := _for_all_pieces(run, template, low, high)) is None:
+            return _named(run, template, low, high, combine)
+        template, pieces, cuts = formula, list(formula.pieces), [[]]
     result = _neutral(combine)
     for piece, found in zip(pieces, cuts, strict=True):
         formula = template.with_body(piece.value)

@@ -115,7 +115,7 @@ def _power_facts(run: Run, unknown: Unknown) -> None:
         run.case.add(condition(x, NONZERO))
     else:
         _positive(run, unknown)
-        side = 1 if run.entails(base - 1, POSITIVE) else -1 if run.entails(base - 1, NEGATIVE) else 0
+        side = 1 if run.entails(base - 1, NONNEGATIVE) else -1 if run.entails(base - 1, NONPOSITIVE) else 0
         if side:
             run.case.add(condition(exponent, NEGATIVE), condition(side * (x - 1), NONNEGATIVE))
             run.case.add(condition(exponent, NONPOSITIVE), condition(side * (x - base), NONNEGATIVE))

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from coalg.exact.polynomial import Poly, variables_of
+from coalg.exact.polynomial import Form, Poly, variables_of
 from coalg.prover.core.signs import Witness
 from coalg.prover.core.solver import degree
-from coalg.prover.core.unknowns import Condition
+from coalg.prover.core.unknowns import Condition, Unknown
 
 
 def sign_witnesses(x: Poly, conditions: Callable[[], list[Condition]]) -> Iterator[Witness]:
-    if len(x) > 3000:
+    # Each distinct denominator in the unknowns' meanings at least doubles the terms.
+    denominators = {Form(v.meaning[1]) for v in x.degrees() if isinstance(v, Unknown) and v.meaning}
+    if len(x) > 3000 or (degree(x) == 1 and len(denominators) > 6):
         return
     yield Witness()
     variables = x.degrees().keys()
