@@ -37,8 +37,9 @@ from coalg.kets.channel import ChannelLike, constant_channel
 from coalg.kets.dist import DistLike, as_dist
 from coalg.kets.multiset import MultisetLike, as_multiset
 from coalg.kets.outcomes import is_labelled, labels_of
+from coalg.kets.pairings import pairings_of
 from coalg.kets.predicate import PredicateLike
-from coalg.kets.sets import Composition, Partition
+from coalg.kets.sets import Composition, Outcomes, Partition
 from coalg.prover.lists import as_list
 from coalg.stored import Recipe
 from coalg.streams.stream import as_stream
@@ -48,6 +49,7 @@ __all__ = [
     "Composition",
     "DistLike",
     "MultisetLike",
+    "Outcomes",
     "Partition",
     "Plain",
     "PredicateLike",
@@ -78,6 +80,7 @@ __all__ = [
     "method_channel",
     "method_law",
     "numeric",
+    "pairings_of",
     "polynomial_in_count",
     "positive",
     "positive_entries",

@@ -13,27 +13,35 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from coalg.exact import ring
+from coalg.exact.counting import rising
 from coalg.exact.errors import CoalgError, InvalidValueError, UndecidedError
+from coalg.exact.floats import short_number
 from coalg.exact.inputs import function
-from coalg.exact.polynomial import Poly, Ring, Variable, coefficients, same, substitute, variables_of
-from coalg.exact.quotients import ring_power
+from coalg.exact.plain_numbers import is_float
+from coalg.exact.polynomial import Poly, Ratio, Ring, Variable, coefficients, same, substitute, variables_of
+from coalg.exact.quotients import divided, gcd, ring_power
+from coalg.exact.rational import ONE
 from coalg.exact.real import Real
-from coalg.exact.symbolic import Number, exact, share, split
+from coalg.exact.symbolic import Number, exact, ratio, share, split, variables_in
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.averages import numeric
-from coalg.kets.dist import Dist, checked, from_table, table_of
+from coalg.kets.dist import Dist, checked, formula_of, from_series, from_table, table_of
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import holds_unknowns, like
+from coalg.kets.series import Point
+from coalg.kets.sets import Multisets, Outcomes, Span
 from coalg.kets.tables import Table, without_zeros
 from coalg.kets.values import Model
 from coalg.prover.core.ranges import interval
-from coalg.prover.core.run import Run
+from coalg.prover.core.run import Run, current_run
+from coalg.prover.core.unknowns import Unknown
 from coalg.prover.kit import new_run
 
 K = TypeVar("K")
 L = TypeVar("L")
 T = TypeVar("T")
 Groups = list[list[Variable]]
+Simplices = Sequence[Sequence[Number]]
 
 
 def throughout(run: Run, body: Callable[[], T]) -> T:
@@ -44,7 +52,7 @@ def throughout(run: Run, body: Callable[[], T]) -> T:
             f"this cannot be integrated exactly, or is not valid on the whole range: {reason}"
         )
 
-    results = []
+    results: list[T] = []
     try:
         for result in run.explore(body):
             if run.doubts:
@@ -52,8 +60,12 @@ def throughout(run: Run, body: Callable[[], T]) -> T:
             if results:
                 raise refusal("it compares its argument, and is not one polynomial")
             results.append(result)
-    except CoalgError as error:
-        if run.case.path and not isinstance(error, UndecidedError):
+    except Exception as error:
+        if run.outer:  # a proof around it must hear of this, since its law may catch the error
+            run.outer.doubt(
+                run.doubts[0].reason if run.doubts else f"on symbols an integrand raised {error!r}"
+            )
+        if run.case.path and isinstance(error, CoalgError) and not isinstance(error, UndecidedError):
             raise refusal(str(error)) from None
         raise
     return results[0]
@@ -67,16 +79,66 @@ def _degrees(bottom: Ring, groups: Groups) -> tuple[Ring, list[int]] | None:
     return (constant, orders) if same(bottom, constant * ring.product(sums)) else None
 
 
-def _integrated(table: Table, groups: Groups, simplices: Sequence[Sequence[Number]], run: Run) -> Table:
+def _not_polynomial() -> InvalidValueError:
+    return InvalidValueError("only a function that is polynomial in its argument can be integrated exactly")
+
+
+def _of_unknown_degree(value: Number, groups: Groups, simplices: Simplices, run: Run) -> Number:
+    """The integral of a polynomial whose powers a proof leaves unknown.
+
+    It depends on the proportions alone, so each group may be taken to add up to 1, with all its powers.
+    """
+    own, sums = [x for group in groups for x in group], [sum(x.poly() for x in group) for group in groups]
+    powers: dict[Variable, tuple[Variable, Number]] = {x: (x, ONE) for x in own}
+    ones: dict[Variable, Ratio] = {}
+    for v in (v for v in variables_in(value) if v.judge is run and v not in powers):
+        if not isinstance(v, Unknown) or not v.kind or v.kind.key != "power" or _varies(v.arguments[1], run):
+            raise _not_polynomial()
+        base, unit = split(v.arguments[0])
+        if coordinate := [x for x in own if same(base, x.poly() * unit)]:
+            powers[v] = coordinate[0], v.arguments[1]
+        elif any(same(base, total * unit) for total in sums):
+            ones[v] = (1, 1)
+        else:
+            raise _not_polynomial()
+    top, bottom = (substitute(part, ones)[0] for part in split(value))
+    for total in sums:
+        while isinstance(common := gcd(bottom, total), Poly):
+            bottom = divided(bottom, common)
+    if len(below := coefficients(bottom, powers)) != 1:
+        raise _not_polynomial()
+    ((lowered, constant),) = below.items()
+
+    def moment(raised: tuple[int, ...]) -> Number:
+        k: dict[Variable, Any] = dict.fromkeys(own, 0)
+        for (x, exponent), up, down in zip(powers.values(), raised, lowered, strict=True):
+            k[x] += (up - down) * exponent
+        result: Number = ONE
+        for group, a in zip(groups, simplices, strict=True):
+            result *= ring.multiply_all([exact(rising(a_i, k[x])) for a_i, x in zip(a, group, strict=True)])
+            result /= rising(ring.add_all(a), sum(k[x] for x in group))
+        return result
+
+    return ring.add_all(
+        [ratio(c, constant) * moment(raised) for raised, c in coefficients(top, powers).items()]
+    )
+
+
+def _varies(x: Number | int, run: Run) -> bool:
+    return any(v.judge is run for v in variables_in(x))
+
+
+def _integrated(table: Table, groups: Groups, simplices: Simplices, run: Run) -> Table:
     (weights, bottom), own = table, [x for group in groups for x in group]
     tops = [weights[x] for x in weights]
+    if {v for v in variables_of(bottom, *tops) if v.judge is run}.difference(own):
+        values = [_of_unknown_degree(share(top, bottom), groups, simplices, run) for top in tops]
+        tops, bottom = ring.over_common_total(values)
+        return like(weights, zip(weights, tops, strict=True)), bottom
     if _degrees(bottom, groups) is None:
         tops, bottom = ring.over_common_total([share(top, bottom) for top in tops])
-    terms = {v for v in variables_of(bottom, *tops) if v.judge is run}.difference(own)
-    if terms or (form := _degrees(bottom, groups)) is None:
-        raise InvalidValueError(
-            "only a function that is polynomial in its argument can be integrated exactly"
-        )
+    if (form := _degrees(bottom, groups)) is None:
+        raise _not_polynomial()
     risings, totals = [], [form[0]]
     for simplex, order in zip(simplices, form[1], strict=True):
         scaled, unit = ring.over_common_total(simplex)
@@ -97,6 +159,7 @@ class Prior(Model, Distribution[K]):
 
     A subclass gives the parameters of those laws in `simplices`, and the function in `value_at`.
 
+    >>> from coalg import exact
     >>> class Square(Prior):
     ...     fields = ()
     ...     def simplices(self):
@@ -125,7 +188,7 @@ class Prior(Model, Distribution[K]):
             groups[:] = [[run.case.made[key] for key in row] for row in keys]
             table = evaluate(self.value_at([from_table(dict(enumerate(p)), sum(p)) for p in points]))
             if holds_unknowns(tuple(table[0])):
-                run.give_up("its outcomes depend on an unknown")
+                run.give_up("this cannot be integrated exactly: the outcomes must not depend on its argument")
             return table
 
         return _integrated(throughout(run, body), groups, simplices, run)
@@ -135,8 +198,8 @@ class Prior(Model, Distribution[K]):
         observe = (lambda x: x) if f is None else function(f, "what is integrated")
 
         def evaluate(x: K) -> Table:
-            value = numeric(observe(x), "the function's value")
-            if is_sympy(value) or isinstance(value, Real):
+            value = numeric(given := observe(x), "the function's value")
+            if is_sympy(value) or isinstance(value, Real) or (is_float(given) and not short_number(given)):
                 raise InvalidValueError("only a polynomial with exact coefficients can be integrated exactly")
             (top,), bottom = ring.over_common_total([exact(value)])
             return {0: top}, bottom
@@ -147,8 +210,33 @@ class Prior(Model, Distribution[K]):
     def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
         """The exact push of a channel whose probabilities are polynomial in its input: `channel >> self`."""
         function(channel, "what is pushed")
-        weights, total = self._integrate(lambda x: table_of(checked(channel(x), x)))
+        unlisted: list[Outcomes[Any]] = []
+
+        def evaluate(x: K) -> Table:
+            row = checked(channel(x), x)
+            if (formula := formula_of(row)) and _is_unlisted(formula.outcomes):
+                unlisted.append(formula.outcomes)
+                return {}, 1
+            return table_of(row)
+
+        weights, total = self._integrate(evaluate)
+        if unlisted:
+            return from_series(
+                unlisted[0].as_series(lambda y: [Point(self.expect(lambda x: channel(x)[y]), y)])
+            )
         return from_table(without_zeros(weights), total)
+
+
+def _is_unlisted(outcomes: Outcomes[Any]) -> bool:
+    """Whether a proof leaves their number unknown, and they are the same wherever the integral is."""
+    run = current_run()
+    assert run is not None
+    if isinstance(outcomes, Span):
+        return outcomes.is_unknown and not _varies(outcomes.low, run) and not _varies(outcomes.high, run)
+    if isinstance(outcomes, Multisets) and outcomes.most is None and not outcomes.colours.is_unknown:
+        fixed = not _varies(outcomes.size, run) and not holds_unknowns(tuple(outcomes.colours))
+        return outcomes.is_unknown and fixed
+    return False
 
 
 def polynomial_in_count(f: Callable[[Any], Any]) -> list[Number]:

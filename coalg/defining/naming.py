@@ -51,8 +51,8 @@ def method_channel(model: Model, name: str, row: Callable[[Any], Dist[K]]) -> Ch
     return named_channel(name, row, Recipe(getattr, (model, name)))
 
 
-def method_law(model: Model, name: str, n: Size, law: Dist[K]) -> Dist[K]:
-    """The law by formula that `model.name(n)` gives. It then pickles without its table.
+def method_law(model: Model, name: str, n: Size, law: Dist[K], *more: Size) -> Dist[K]:
+    """The law by formula that `model.name(n, *more)` gives. It then pickles without its table.
 
     >>> from coalg import CRP
     >>> CRP(theta=1).partitions(500)
@@ -60,4 +60,5 @@ def method_law(model: Model, name: str, n: Size, law: Dist[K]) -> Dist[K]:
     """
     plain = all(isinstance(x, int | str | Rational) for x in model.arguments().values())
     owner = repr(model) if plain else f"{type(model).__name__}(...)"
-    return named(law, f"{owner}.{name}({_shown(n)})", Recipe(getattr(model, name), (n,)))
+    shown = ", ".join(map(_shown, (n, *more)))
+    return named(law, f"{owner}.{name}({shown})", Recipe(getattr(model, name), (n, *more)))

@@ -67,7 +67,8 @@ def _constant(text: str, digits: int) -> Real:
 
 def _density(parameters: Sequence[Ball], point: Sequence[Ball]) -> Ball:
     logs = [(a - 1) * x.log() - a.lgamma() for a, x in zip(parameters, point, strict=True)]
-    return (sum(logs) + sum(parameters, ball(0)).lgamma()).exp()
+    whole: Ball = sum(parameters)
+    return (sum(logs) + whole.lgamma()).exp()
 
 
 def dirichlet_density(parameters: Sequence[Number], point: Sequence[Number], digits: int = 15) -> Any:
@@ -123,4 +124,6 @@ def beta_cdf(a: Number, b: Number, x: Number, digits: int = 15) -> Any:
         return sympy.betainc_regularized(expression(a), expression(b), 0, expression(x))
     left = x < (a + 1) / (a + b + 2)
     tail = _computed(_lower_tail, (a, b, x, 1 - x) if left else (b, a, 1 - x, x), digits)
+    if tail.sign() is None:
+        raise UndecidedError("the Beta cdf does not converge at parameters this large")
     return tail if left else 1 - tail

@@ -13,6 +13,7 @@ from coalg.exact import ring
 from coalg.exact.inputs import Size
 from coalg.exact.symbolic import Number, Symbolic, exact, share
 from coalg.kets.tables import Table
+from coalg.prover.core.proving import shown_equal
 from coalg.prover.core.run import Run, current_run
 from coalg.prover.core.sums import summation
 from coalg.prover.core.templates import Template, for_every, generalise
@@ -89,6 +90,12 @@ def integral(series: Series, f: Callable[[Any], Any]) -> Number:
         return exact(term.weight) * f(term.outcome) if term.weight != 0 else exact(0)
 
     return ring.add_all([of(term) for term in series])
+
+
+def mass(series: Series) -> Number:
+    """The sum of the weights: just 1 if that can be shown, as a claim would be."""
+    found = integral(series, lambda _: 1)
+    return exact(1) if shown_equal(_run(), found, exact(1)) else found
 
 
 def visit(series: Series, check: Callable[[Point], Any]) -> Any:

@@ -44,7 +44,7 @@ def by_counts(start: Multiset[Any], child: Child, types: int) -> MarkovChain[Mul
 
 @shortcut(GaltonWatson.generation)
 def by_first_children(family: GaltonWatson, n: Plain, start: Plain = 1) -> Dist[int] | None:
-    """Without emigration, the descendants of one individual are those of its children, a generation younger."""
+    """Without emigration, one individual's descendants are its children's, a generation younger."""
     steps, founders = whole(n, "the generation"), whole(start, "the starting population")
     weights, total = table_of(family.offspring)
     most = max(weights)

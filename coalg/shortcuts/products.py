@@ -1,4 +1,4 @@
-"""Tables of product laws. Each factor is computed once, as an integer, and shared by all the outcomes with it."""
+"""Tables of product laws. Each factor is computed once, as an integer, and shared among the outcomes."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -37,7 +37,7 @@ Row = Callable[[Any, range], tuple[Sequence[Ring], Ring]]
 def _ways(
     colours: list[tuple[Any, int]], low: int, high: int, row: Row, in_order: bool
 ) -> dict[int, _Partial]:
-    """For each number of balls from low to high, the draws from these colours, which come with their bounds."""
+    """For each number of balls from low to high, the draws from these pairs (colour, most)."""
     if len(colours) == 1:
         x, counts = colours[0][0], range(max(low, 1), high + 1)
         weights, absent = row(x, counts)
@@ -65,13 +65,13 @@ def _ways(
 
 
 def draw_weights(colours: list[tuple[Any, int]], n: int, row: Row, *, in_order: bool) -> Weights:
-    """For each draw of n balls, the product of its colours' weights; `in_order`, times its multinomial coefficient."""
+    """Each draw of n balls with the product of its colours' weights; `in_order`, times its coefficient."""
     pairs, weights, hashes = _ways(colours, n, n, row, in_order)[n]
     return dict(zip(with_hashes(pairs, hashes), weights, strict=True))
 
 
 def _draws_table(what: str, draws: Multisets[Any], form: Product) -> Table | None:
-    """Unless the counts are bounded, a count c has its weight times c! unit^c, which tends to make it whole."""
+    """Unless the counts are bounded, a count c has its weight times c! unit^c, to make it whole."""
     n, count, in_order = draws.size, draws.at_least(), draws.most is None
     check_size(what, count, n if in_order else 0)
     if n == 0 or count == 0:
@@ -98,8 +98,8 @@ def _draws_table(what: str, draws: Multisets[Any], form: Product) -> Table | Non
 def partition_weights(
     n: int, most: int, block: Callable[[int, int], Ring], fronts: Sequence[Ring]
 ) -> Weights:
-    """For each partition of n into k <= most parts: fronts[k], times block(j, c) for the c parts of each size j,
-    times the ways to share n things among those sizes.
+    """For each partition of n into k <= most parts: fronts[k], times block(j, c) for the c parts of each
+    size j, times the ways to share n things among those sizes.
     """
     table: Weights = {}
     ones = [((1,) * c, block(1, c) if c else 1) for c in range(most + 1)]

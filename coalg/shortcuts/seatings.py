@@ -85,7 +85,7 @@ def _partitions_table(prior: Gibbs, n: int) -> Table:
     if most == 1:
         return {Partition([n]): 1}, 1
     a, unit, tops, total = _openings(prior, 1, 1, n - 1, "this table of partitions", partition_count(n, most))
-    # Polynomials multiply faster if they list the same variables, which adding and subtracting one brings about.
+    # Polynomials multiply faster if they list the same variables, as `+ total - total` makes them do.
     filled = ring.risings(unit - a + total - total, n - 1, unit)
 
     @cache
@@ -136,7 +136,7 @@ def _attach(method: Any, kernel: Any) -> None:
     @shortcut(method)
     def with_its_kernel(model: Restaurant, n: Plain) -> Dist[Any]:
         law, count = as_defined(method)(model, n), size(n, "the number of customers")
-        return with_kernel(law, lambda: kernel(model, count)) if type(count) is int and count else law  # type: ignore[no-any-return]
+        return with_kernel(law, lambda: kernel(model, count)) if type(count) is int and count else law
 
 
 _attach(Gibbs.partitions, _partitions_table)

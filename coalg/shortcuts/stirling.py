@@ -1,7 +1,9 @@
 """Generalised Stirling numbers of integers, a row at a time.
 
 The row S(n, 0..n) holds the coefficients of f(x) = prod_(m<n) (stay + m unit + x) in the basis
-b_j(x) = x (x + a) ... (x + (j - 1) a), for the discount a.
+b_j(x) = x (x + a) ... (x + (j - 1) a), for the discount a. So
+
+    S(m + 1, j) = (stay + m unit - j a) S(m, j) + S(m, j - 1).
 """
 
 import math
@@ -99,7 +101,7 @@ def _by_differences(n: int, stay: int, unit: int, a: int, most: int) -> list[Any
 
 
 def stirling_row(n: int, stay: int, unit: int, a: int, most: int) -> list[Any]:
-    """S(n, 0..most) as FLINT integers, for n >= 1, where S(m + 1, j) = (stay + m unit - j a) S(m, j) + S(m, j - 1)."""
+    """S(n, 0..most) as FLINT integers, for n >= 1."""
     if a == 0:
         return _linear_product(range(stay, stay + n * unit, unit)).coeffs()[: most + 1]  # type: ignore[no-any-return]
     work = (unit + 2 * abs(a)) * abs(a) // math.gcd(unit, a) ** 2

@@ -11,7 +11,7 @@ from coalg.exact.rational import Rational, Whole
 from coalg.exact.switch import shortcut
 from coalg.kets.multiset import Multiset
 from coalg.kets.sums import convolve, iid_sum
-from coalg.kets.tables import Table, Weights
+from coalg.kets.tables import Table, Weights, is_plain
 from coalg.shortcuts.neighbours import binomial_terms
 
 
@@ -47,7 +47,7 @@ def _on_a_lattice(*summands: tuple[Weights, int]) -> Weights | None:
     scaled: Any = [({int(x * scale): w for x, w in table.items()}, n) for table, n in summands]
     found: Any = lattice_sum(*scaled)
     whole = found is None or (scale == 1 and all(Rational not in map(type, t) for t, _ in summands))
-    return found if whole else {Rational(x, scale): w for x, w in found.items()}  # type: ignore[no-any-return]
+    return found if whole else {Rational(x, scale): w for x, w in found.items()}
 
 
 @shortcut(convolve)
@@ -67,7 +67,8 @@ def _by_counts(weights: Weights, n: int) -> Weights:
             for total, left, v in rows
             for k, ways in enumerate(binomial_terms(left, 1, 1))
         ]
-    powers, found = ring.risings(weight, n, 0), {}
+    powers = ring.risings(weight, n, 0)
+    found: Weights = {}
     for total, left, v in rows:
         z = total + left * last
         found[z] = found.get(z, 0) + v * powers[left]
@@ -82,7 +83,7 @@ def of_copies(table: Table, n: int) -> Table | None:
     first, draws = next(iter(weights)), integers.capped_choose(n + len(weights) - 1, n)
     found = _on_a_lattice((weights, n))
     if found is None and set(map(type, weights)) == {int} and draws <= 10 * n * n * len(weights):
-        check_size("this sum", draws, n * total.bit_length() if isinstance(total, int) else n * n)
+        check_size("this sum", draws, n * total.bit_length() if is_plain(table) else n * n)
         found = _by_counts(weights, n)
     if found is not None:
         return found, ring_power(total, n)

@@ -137,3 +137,8 @@ def test_the_binomial_kernel(r):
     assert binomial(101)(r).to_dict() == {
         k: math.comb(101, k) * r**k * (1 - r) ** (101 - k) for k in range(102)
     }
+
+
+def test_a_colour_is_found_in_either_spelling():
+    draw, urn = Multiset({F(1, 10): 2}), {0.1: 2, "a": 2}
+    assert (polya(2)(urn)[draw], hypergeometric(2)(urn)[draw]) == (F(3, 10), F(1, 6))

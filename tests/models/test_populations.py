@@ -134,3 +134,15 @@ def test_superposition_and_thinning():
 
 def test_time_zero():
     assert CompoundPoisson(1, dirac(1)).prob(0, time=0) == 1
+
+
+@given(brute.positive, st.lists(st.integers(-3, 3), min_size=1, max_size=5))
+def test_poisson_is_a_distribution(rate, terms):
+    def f(k):
+        return sum(c * k**i for i, c in enumerate(terms))
+
+    law, weights = poisson(rate), [math.exp(-rate) * float(rate**k / math.factorial(k)) for k in range(80)]
+    assert float(law.expect(f)) == pytest.approx(sum(w * f(k) for k, w in enumerate(weights)), abs=1e-9)
+    assert float(law.prob([1, 3, 3, -1, "a"])) == pytest.approx(weights[1] + weights[3])
+    assert float(law.prob({2: "1/2"})) == pytest.approx(weights[2] / 2)
+    assert isinstance(law, Distribution)

@@ -2,6 +2,7 @@ import math
 from fractions import Fraction as F
 
 import brute
+import mpmath
 import pandas as pd
 import pytest
 import sympy
@@ -60,11 +61,17 @@ def test_integration():
         lambda t: t[0][0] * t[0][1] ** 2 * t[1][1]
     ) == F(3, 16)
     refuses(ValueError, "polynomial", flat.expect, lambda r: 1 / (1 + r))
-    refuses(ValueError, "polynomial", flat.expect, lambda _: sympy.pi)
+    assert (Dirichlet([1, 2]).expect(), (flat @ flat).expect()) == (
+        Dist("1/3|0> + 2/3|1>"),
+        (F(1, 2), F(1, 2)),
+    )
+    refuses(UndecidedError, "not numbers", Dirichlet([1, 2]).variance)
+    assert flat.expect(lambda r: r * sympy.pi) == sympy.pi / 2
+    refuses(ValueError, "polynomial", flat.expect, lambda _: math.log(2))
     refuses(UndecidedError, "not valid on the whole range", flat.bind, lambda r: bernoulli(2 * r))
-    refuses(UndecidedError, "hashed", flat.bind, dirac)
-    refuses(UndecidedError, "no order", flat.expect, lambda r: r < F(1, 2))
-    refuses(TypeError, "float", flat.expect, math.log)
+    refuses(UndecidedError, "outcomes must not depend", flat.bind, dirac)
+    refuses(UndecidedError, "compares its argument", flat.expect, lambda r: r < F(1, 2))
+    refuses(TypeError, "decimal", flat.expect, math.log)
     refuses(TypeError, "Beta and Dirichlet", Independent, [1])
 
 
@@ -132,7 +139,7 @@ def test_the_mass_of_a_mean():
 def test_refusals():
     prior = Dirichlet([1, 2])
     refuses(ValueError, "positive", Beta, 0, 1)
-    refuses(ValueError, "positive", Dirichlet, [1, 0])
+    refuses(ValueError, "positive", Dirichlet, [0, 0])
     refuses(ValueError, "positive", StickPrior, 1, 0)
     refuses(ValueError, "positive", StickPrior(1, 2 - Stream.naturals()).mean().take, 3)
     refuses(ValueError, "at least one", Dirichlet, [])
@@ -175,5 +182,42 @@ def test_what_an_integrand_assumes_reaches_a_surrounding_proof():
     hidden = law(r=probabilities())(
         lambda r: Equal(Beta(1, 1).expect(lambda s: int(s * r == s * F(311, 997))), 0)
     )
-    assert "a test of equality" in hidden.check(examples=3).reason
+    assert hidden.check(examples=3).status == "refuted"
     assert "division by zero" in law(r=probabilities())(caught).check(examples=3).reason
+
+
+def test_equal_priors_answer_alike():
+    forward, backward = {"a": 1, "b": 2, "c": 3}, {"c": 3, "b": 2, "a": 1}
+    assert Dirichlet(forward).betas() != Dirichlet(backward).betas()
+    assert Dirichlet(forward) != Dirichlet(backward)
+    assert PolyaUrn(forward) != PolyaUrn(backward)
+    assert Dirichlet(forward) == Dirichlet("1|a> + 2|b> + 3|c>") == PolyaUrn(forward).limit()
+    one, other = Dirichlet({1: 2, 0: 1, 2: 3}), Dirichlet([1, 2, 3])
+    assert (one, hash(one), one.betas(), one.moment([2, 0, 1])) == (
+        other,
+        hash(other),
+        other.betas(),
+        F(1, 56),
+    )
+
+
+def test_a_label_whose_parameter_is_zero_never_occurs():
+    prior = Dirichlet([1, 0, 2])
+    assert (iid(2) >> prior).to_dict() == brute.draws({0: 1, 1: 0, 2: 2}, 2, 1)
+    assert prior.expect(lambda omega: int(omega[1] == 0)) == 1
+    assert (prior.moment([1, 1, 0]), prior.update([1, 0, 0]).mean()) == (0, uniform([0, 2]))
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "point"), [(10**7, 2, F(99999, 10**5)), (3, 10**9, F(1, 10**8)), (40, 70, F(1, 50))]
+)
+def test_far_tails_of_the_cdf(x, y, point):
+    """With whole parameters, I_p(x, y) is the chance of fewer than y failures in x + y - 1 trials."""
+    with mpmath.workdps(80):
+        n, p = x + y - 1, mpmath.mpf(point.numerator) / point.denominator
+        terms = [
+            mpmath.binomial(n, k) * p**k * (1 - p) ** (n - k)
+            for k in (range(x, n + 1) if y < 99 else range(x))
+        ]
+        expected = sum(terms) if y < 99 else 1 - sum(terms)
+        assert abs(mpmath.mpf(str(Beta(x, y).cdf(point, digits=30))) / expected - 1) < 1e-29

@@ -73,7 +73,7 @@ def test_refusals():
     refuses(TypeError, "list of numbers", stick_break, abs)
     refuses(ValueError, "no labels", stick_break, Stream.constant(0), "ab")
     refuses(ValueError, "no labels", stick_unbreak, geometric("1/2"), "ab")
-    refuses(IndexError, "positions below", stick_break(Stream(Colist.of([0]).__getitem__)).__getitem__, 2)
+    refuses(IndexError, "has only", stick_break(Stream(Colist.of([0]).__getitem__)).__getitem__, 2)
 
 
 @given(st.integers(0, 4), brute.unit.filter(bool))

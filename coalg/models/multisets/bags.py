@@ -22,7 +22,8 @@ from coalg.defining import (
 )
 from coalg.exact.errors import InvalidValueError
 from coalg.kets.channel import Channel
-from coalg.kets.dist import Dist, dirac, tensor
+from coalg.kets.dist import Dist, dirac
+from coalg.kets.monoidal import tensor
 from coalg.kets.multiset import Multiset
 
 
@@ -44,7 +45,8 @@ def iid_law(n: Size, omega: DistLike) -> Dist[tuple[Any, ...]]:
     """omega @ ... @ omega, as a flat tuple."""
     each, copies = as_dist(omega, "what iid draws from"), whole(n, "the size of iid")
     check_size("these sequences", copies)
-    return tensor(*[each] * copies)
+    rows: Dist[tuple[Any, ...]] = tensor(*[each] * copies)
+    return rows
 
 
 def iid(size: Plain) -> Channel[DistLike, tuple[Any, ...]]:

@@ -15,6 +15,7 @@ from coalg.defining import (
     brief,
     count,
     definition,
+    entry_of,
     positive,
     probability,
     require_positive,
@@ -51,7 +52,12 @@ def hypergeometric_law(n: Size, balls: MultisetLike) -> Dist[Multiset[Any]]:
         held - n, lambda: f"cannot draw {brief(n)} balls from an urn of {brief(held)}", strictly=False
     )
     draws = multisets_of(urn, n, most=urn.values())
-    return product_law(draws, lambda x, k: choose(urn[x], k), lambda n: 1 / choose(held, n), check=False)
+    return product_law(
+        draws,
+        lambda x, k: choose(entry_of(urn, x, "the colours"), k),
+        lambda n: 1 / choose(held, n),
+        check=False,
+    )
 
 
 @definition
@@ -61,7 +67,7 @@ def polya_law(n: Size, balls: MultisetLike) -> Dist[Multiset[Any]]:
     urn = {x: amount for x, amount in urn_contents(balls).items() if amount != 0}
     return product_law(
         multisets_of(urn, n),
-        lambda x, k: rising(urn[x], k) / factorial(k),
+        lambda x, k: rising(entry_of(urn, x, "the colours"), k) / factorial(k),
         front=lambda n: factorial(n) / rising(total(urn.values()), n),
         check=False,
     )

@@ -108,7 +108,7 @@ class Dirichlet(Factor[Dist[Any]]):
         return points[0].map([x for x, a in self.parameters.items() if a != 0].__getitem__)
 
     def moment(self, powers: Counts) -> Number:
-        """E[prod omega(x)^k_x] = prod (a_x)_(k_x) / (sum a)_(sum k), for a multiset, mapping or list of powers.
+        """E[prod omega(x)^k_x] = prod (a_x)_(k_x) / (sum a)_(sum k), for a multiset, mapping or list k.
 
         >>> Dirichlet([1, 2]).moment([1, 1])
         1/6

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from coalg.defining import Prior, brief, sequence
@@ -15,6 +15,18 @@ K = TypeVar("K")
 
 class Factor(Prior[K]):
     """A prior of which `p @ q` is the law of an independent pair."""
+
+    def expect(self, f: Callable[[K], Any] | None = None) -> Any:
+        """The exact expectation of a function that is polynomial in its argument; with none, the mean.
+
+        >>> from coalg import Beta
+        >>> Beta(1, 1).expect(lambda r: r * (1 - r))
+        1/6
+        """
+        return self.mean() if f is None else super().expect(f)
+
+    def variance(self) -> Any:
+        self.unanswered("variance, as its outcomes are not numbers; use expect")
 
     def __matmul__(self, other: Prior[Any]) -> Independent:
         return Independent([self, other])

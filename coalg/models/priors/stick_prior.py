@@ -73,7 +73,7 @@ class StickPrior(Model, Distribution[InfiniteDist]):
         return Independent(tabulate(whole(n, "the number of breaks"), lambda i: Beta(self.a[i], self.b[i])))
 
     def mean(self) -> InfiniteDist:
-        """The stick with the breaks a_n / (a_n + b_n): the map from `coalgebra` to `shift` that finality gives.
+        """The stick with the breaks a_n / (a_n + b_n): by finality, the map from `coalgebra` to `shift`.
 
         Its mass is 1 only if the sum of those breaks diverges.
 

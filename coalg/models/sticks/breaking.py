@@ -47,7 +47,7 @@ def finite_stick(r: Sequence[Number]) -> Dist[int]:
 
 
 @overload
-def stick_break(breaks: Colist[Any]) -> InfiniteDist: ...  # type: ignore[overload-overlap]
+def stick_break(breaks: Colist[Any]) -> InfiniteDist: ...
 @overload
 def stick_break(breaks: Iterable[Plain]) -> Dist[int]: ...
 @overload
