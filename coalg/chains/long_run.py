@@ -27,15 +27,18 @@ def stationary(moves: Moves, members: list[int]) -> Table:
     if found := balanced(moves, members):
         flows, conditions = found
     else:
-        # In proportion to the visits between two returns to one state.
-        system = System(moves.arrivals(members), moves.totals, {}, {members[-1]: 1})
+        # In proportion to the visits between two returns to one state. Without the busiest, the
+        # class falls into the smallest pieces.
+        columns = moves.arrivals(members)
+        busiest = max(members, key=lambda i: len(columns[i]) * len(moves.rows[i]))
+        system = System(columns, moves.totals, {}, {busiest: 1})
         flows, _, conditions = solve(system, members, moves)
         if moves.is_generic:
-            # By the tree theorem the flows are minors, of which the last is this determinant, over a common
+            # By the tree theorem the flows are minors, of which one is this determinant, over a common
             # factor. There is one stationary law just where some minor is not 0.
             common = reduce(quotients.gcd, flows)
             flows = [quotients.divided(x, common) for x in flows]
-            conditions = [quotients.reduced(ring.product(conditions), flows[-1])[0]]
+            conditions = [quotients.reduced(ring.product(conditions), flows[members.index(busiest)])[0]]
     weights = {i: flow * moves.totals[i] for i, flow in zip(members, flows, strict=True)}
     if is_zero(total := sum(weights.values())):
         raise InvalidValueError("these symbols give no stationary law")

@@ -149,9 +149,9 @@ def read(
     except InvalidValueError as error:
         if scaled or not _columns_add_up(rows, width):
             raise
+        cause = str(error).partition(";")[0]
         raise InvalidValueError(
-            f"this matrix is probably transposed: its columns add up to 1, but {str(error).partition(';')[0]}; "
-            "pass its transpose"
+            f"this matrix is probably transposed: its columns add up to 1, but {cause}; pass its transpose"
         ) from None
 
 
