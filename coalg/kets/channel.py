@@ -17,21 +17,29 @@ from functools import cached_property, reduce
 from typing import Any, Generic, NoReturn, TypeAlias, TypeVar, overload
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, ZeroDivisorError, brief
-from coalg.exact.inputs import function
-from coalg.exact.limits import check_size
+from coalg.exact.inputs import function, whole
 from coalg.exact.plain_numbers import Plain
-from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Symbolic, share, substituted
-from coalg.kets import matrices
-from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture
+from coalg.kets import domains, matrices
+from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture, tensor
 from coalg.kets.distribution import Distribution
+from coalg.kets.domains import Domain, Wires
 from coalg.kets.matrices import Matrix
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import checked_outcomes, distinct, find, labels_of, pair, unhashable
-from coalg.kets.predicate import Predicate, PredicateLike, as_predicate, made_by, truths
+from coalg.kets.outcomes import (
+    checked_outcomes,
+    distinct,
+    find,
+    labels_of,
+    like,
+    outcomes_of,
+    pair,
+    unhashable,
+)
+from coalg.kets.predicate import Predicate, PredicateLike, likelihoods, made_by
 from coalg.kets.values import HoldsSymbols, changed_recipe
 from coalg.notation.latex import Latex, Mathematical, escaped
 from coalg.notation.text import SHOWN, Gap, Text, elided
@@ -50,6 +58,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     unless `domain` names its rows.
 
     One with a finite `domain` (a mapping's is its keys) compares by its rows there, with any other channel.
+    `identity`, `copy`, `swap` and `discard` take their domains from the channels that they are composed with.
     Where two functions cannot be compared, `==` raises `UndecidedError`.
 
     >>> Channel(lambda n: dirac(n % 2), domain=[1, 2])
@@ -68,6 +77,15 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         """The channels that it is composed of, so that a long composition does not nest."""
         self._recipe: Recipe | None = None
         self._name = "Channel(...)"
+        self._operator = ""
+        """The outermost operator in its name, if there is one."""
+        self._wires = Wires()
+        self._rule: Callable[[Domain], Domain] | None = None
+        """For a structural channel, what its input must be in if its output is to be in a domain."""
+        self._is_wiring = False
+        """Whether it only copies, swaps and discards."""
+        self._is_opaque = True
+        """Whether it holds a function that may look at an input which no table lists."""
         self.memo: dict[str, Any] = {}
         """What shortcuts keep of it."""
         if type(rows) is not dict and not callable(rows) and matrices.is_matrix(rows):
@@ -75,6 +93,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if domain is not None:
             source: Channel[A, B] = Channel(rows)
             rows = {x: source(x) for x in distinct(domain, "the domain")}
+            self._wires = source._wires
         if isinstance(rows, Mapping):
             if not rows:
                 raise InvalidValueError("a channel needs at least one row")
@@ -137,6 +156,43 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     def _finite(self) -> bool:
         return self._function is None or self._inputs is not None
 
+    @property
+    def wires(self) -> Wires:
+        """How many wires go in and come out, which `tensor` and `tupling` lay side by side.
+
+        A table or a function has one of each, whatever they carry. `==` does not look at wires.
+
+        >>> copy.wires, (swap * copy).wires.outputs
+        (Wires(inputs=1, outputs=2), 2)
+        """
+        return self._wires
+
+    def with_wires(self, inputs: int, outputs: int) -> Channel[A, B]:
+        """The same channel, with its tuples taken as this many wires.
+
+        >>> from coalg import tensor
+        >>> add = Channel.deterministic(sum).with_wires(2, 1)
+        >>> tensor(add, identity)((1, 2, "z"))
+        1|(3, z)>
+        """
+        wires = Wires(whole(inputs, "a number of wires"), whole(outputs, "a number of wires"))
+        if wires == self._wires:
+            return self
+        rewired: Channel[A, B] = Channel(self)
+        rewired._wires, rewired._stages = wires, ()
+        if self._recipe is not None:
+            rewired._recipe = Recipe("Channel.with_wires", (self, *wires))
+            rewired._name, rewired._operator = f"{self._operand('')}.with_wires{tuple(wires)}", ""
+        return rewired
+
+    def _operand(self, operator_: str) -> str:
+        """Its name, in the brackets that it needs beside an operator. Only * is associative."""
+        return self._name if self._operator in ("", "*" * (operator_ == "*")) else f"({self._name})"
+
+    def _needs(self, after: Domain = None) -> Domain:
+        """A domain that holds every input which it can take, when its output must be in `after`."""
+        return self._rule(after) if self._rule else self._rows if self._finite else None
+
     def __call__(self, x: A) -> Dist[B]:
         if self._function is not None:
             return checked(self._function(x), x)
@@ -170,20 +226,18 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return pushed(self, as_dist(state, "what a channel pushes"))
 
     def __lshift__(self, p: PredicateLike[B]) -> Predicate[A]:
-        test = as_predicate(p)
+        test = p if isinstance(p, Predicate) else Predicate.likelihood(p)
         recipe = Recipe(operator.lshift, (self, test))
         if not self._finite:
             return made_by(recipe, _PullBack(self, test))
-        outputs = distinct([y for row in self._rows.values() for y in row._support()[0]], "the outputs")
-        found, scale = truths(test if isinstance(p, Predicate) else p, outputs)
-        values = dict(zip(outputs, found, strict=True))
+        outputs = outcomes_of([row._support()[0] for row in self._rows.values()])
+        found, scale = likelihoods(test if isinstance(p, Predicate) else p, outputs)
+        values = like(outputs, zip(outputs, found, strict=True))
 
         def validity(x: A) -> Number:
             weights, total = self(x)._support()
-            top: Ring = 0
-            for y, w in weights.items():
-                top += w * (values[y] if y in values else find(values, y))
-            return share(top, total * scale)
+            seen = [values[y] if y in values else find(values, y) for y in weights]
+            return share(sum(map(operator.mul, weights.values(), seen)), total * scale)
 
         return made_by(recipe, validity, self._rows)
 
@@ -191,32 +245,42 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if isinstance(first, Dist):
             raise InvalidTypeError("* composes channels; to push a distribution write channel >> dist")
         before: Channel[C, A] = Channel(first)
-        if before._finite:
-            return Channel({x: pushed(self, row) for x, row in before._rows.items()})
         stages = (*(before._stages or [before]), *(self._stages or [self]))
+        boxes = [stage for stage in stages if stage._family != "identity"] or stages  # it passes on any wires
+        wires = Wires(boxes[0]._wires.inputs, boxes[-1]._wires.outputs)
+        if before._finite:
+            return Channel({x: pushed(self, row) for x, row in before._rows.items()}).with_wires(*wires)
 
         def row(x: C) -> Dist[B]:
             return reduce(lambda state, stage: pushed(stage, state), stages[1:], stages[0](x))
 
-        composite = named_channel(
-            f"{self._name} * {before._name}", row, Recipe(reduce, (operator.mul, stages[::-1]))
-        )
-        composite._stages = stages
+        def needs(after: Domain) -> Domain:
+            # Nothing beyond a stage that is not structural can narrow its inputs.
+            last = next((i for i, stage in enumerate(stages) if not stage._rule), len(stages))
+            return reduce(lambda domain, stage: stage._needs(domain), stages[: last + 1][::-1], after)
+
+        name = f"{self._operand('*')} * {before._operand('*')}"
+        recipe = Recipe(reduce, (operator.mul, stages[::-1]))
+        composite = structured(name, row, recipe, wires, needs, (before, self))
+        composite._stages, composite._operator = stages, "*"
+        if composite._inputs is not None:
+            candidates = composite._inputs
+            composite._inputs = lambda: [x for x in candidates() if _fits(stages, x)] or _no_inputs(name)
         return composite
 
     def __rmul__(self, second: Callable[[B], Dist[C]]) -> Channel[A, C]:
+        if isinstance(second, int | float | Rational | Symbolic):
+            raise InvalidTypeError("a channel cannot be scaled; mix rows: lambda x: r * c(x) + s * d(x)")
         return Channel(second) * self
 
     def __matmul__(self, other: Callable[[Any], Dist[Any]]) -> Channel[tuple[A, Any], tuple[B, Any]]:
         second: Channel[Any, Any] = Channel(other)
-
-        def inputs() -> list[tuple[A, Any]]:
-            check_size("this tensor", len(self._rows) * len(second._rows))
-            return [(x, y) for x in self._rows for y in second._rows]
-
-        name, recipe = f"({self._name}) @ ({second._name})", Recipe(operator.matmul, (self, second))
-        both = named_channel(name, lambda x: self(pair(x)[0]) @ second(x[1]), recipe)
-        both._inputs = inputs if self._finite and second._finite else None
+        name, recipe = (
+            f"{self._operand('@')} @ {second._operand('@')}",
+            Recipe(operator.matmul, (self, second)),
+        )
+        both = side_by_side(name, recipe, (self, second), (Wires(), Wires()))
+        both._operator = "@"
         return both
 
     def __pow__(self, n: int) -> NoReturn:
@@ -240,6 +304,20 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         inverse = named_channel("dagger", lambda y: posterior(self, omega, y), Recipe(self.dagger, (omega,)))
         inverse._inputs = lambda: pushed(self, omega)._support()[0]
         return inverse
+
+    def disintegrate(self) -> tuple[Channel[A, Any], Channel[tuple[A, Any], Any]]:
+        """Split a finite channel to pairs (x, y) into its marginal a -> x and its conditional (a, x) -> y.
+
+        The conditional has a row wherever x is possible at a.
+
+        >>> Channel({"a": "1/4|0, u> + 1/4|0, v> + 1/2|1, u>"}).disintegrate()[1]
+        (a, 0) -> 1/2|u> + 1/2|v>
+        (a, 1) -> 1|u>
+        """
+        halves = {a: row.disintegrate() for a, row in self._rows.items()}
+        rows = {(a, x): rest(x) for a, (first, rest) in halves.items() for x in first}
+        conditional: Channel[tuple[A, Any], Any] = Channel(rows)
+        return Channel({a: first for a, (first, _) in halves.items()}), conditional.with_wires(2, 1)
 
     def _grid(
         self, inputs: Iterable[A] | None, outputs: Iterable[B] | None
@@ -270,11 +348,14 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     def substituted(self, change: Change) -> Channel[A, B]:
         """The channel with each symbolic number in it changed. `subs` calls this."""
         if self._finite:
-            return Channel(substituted(self._rows, change))
+            return Channel(substituted(self._rows, change)).with_wires(*self._wires)
+        if self._is_wiring:
+            return self
         change.unseen(self)
-        return named_channel(
-            f"{self._name}.subs(...)", lambda x: substituted(self(x), change), changed_recipe(self, change)
-        )
+        name, recipe = f"{self._operand('')}.subs(...)", changed_recipe(self, change)
+        changed = named_channel(name, lambda x: substituted(self(x), change), recipe)
+        changed._wires = self._wires
+        return changed
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Channel) or self is other:
@@ -288,7 +369,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
                 return all(row == anywhere(x) for x, row in finite._rows.items())
             except (InvalidTypeError, InvalidValueError):  # it is not defined there
                 return False
-        if self._function is other._function or (self._recipe is not None and self._recipe == other._recipe):
+        if (inputs := telling_inputs(self, other)) is not None:
+            return all(self(x) == other(x) for x in inputs)
+        if self._function is other._function or self._is_made_like(other):
             return True
         if (
             self._family
@@ -301,20 +384,35 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             "give one a domain with Channel(channel, domain)"
         )
 
+    def _is_made_like(self, other: Channel[Any, Any]) -> bool:
+        """Whether one recipe makes both. Equal parts on other wires would make another tensor."""
+        if self._recipe is None or other._recipe is None:
+            return False
+        mine, theirs = (
+            [x.wires for x in r.arguments or () if isinstance(x, Channel)]
+            for r in (self._recipe, other._recipe)
+        )
+        return mine == theirs and self._recipe == other._recipe
+
     @property
     def _family(self) -> str | None:
         """The library's name for it, such as binomial. No two members of a family are equal."""
         maker = self._recipe and self._recipe.maker
-        return maker if isinstance(maker, str) and "Channel" not in maker else None
+        is_named = isinstance(maker, str) and "Channel" not in maker and maker not in ("tensor", "tupling")
+        return maker if is_named else None  # type: ignore[return-value]
 
     def __hash__(self) -> int:
         if self._finite:
             return hash(frozenset(self._rows.values()))
+        if not self._is_opaque:  # it may equal one of another name
+            return 0
         # The name of binomial(n) does not show an unknown n, whose hash a proof must hear of.
         sizes = self._recipe and self._recipe.arguments
         return hash((self._name, *[n for n in sizes or () if isinstance(n, Symbolic)]))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._recipe is None and self._wires != Wires():
+            return Recipe("Channel.with_wires", (Channel(self._rows), *self._wires)).reduced()
         return (self._recipe or Recipe("Channel", (self._rows,))).reduced()
 
     def _lines(self, writer: Text) -> list[tuple[str, str]]:
@@ -353,7 +451,7 @@ class _PullBack:
 
     def __call__(self, x: Any) -> Number:
         if current_run() or unhashable([x]):  # a kept value would not tell the proof what it assumed
-            return self.channel(x).prob(self.test)
+            return self.channel(x).expect(self.test)  # type: ignore[no-any-return]
         # Go down the nested pull-backs for the rows that are needed, and come back up with the values.
         levels = []
         level: Callable[[Any], Any] = self
@@ -366,12 +464,12 @@ class _PullBack:
             if isinstance(level := level.test._function, _PullBack):
                 needed = {y: 0 for row in rows.values() for y in row._support()[0]}
         for level, rows in reversed(levels):
-            level.known.update({y: row.prob(level.test) for y, row in rows.items()})
+            level.known.update({y: row.expect(level.test) for y, row in rows.items()})
         return self.known[x]
 
 
 def _differ_somewhere(first: Channel[Any, Any], second: Channel[Any, Any]) -> bool:
-    """Whether one input of each kind tells two channels apart."""
+    """Whether two channels differ at a sample input that both take, or take different kinds of input."""
 
     def row(channel: Channel[Any, Any], x: Any) -> Dist[Any] | None:
         try:
@@ -380,7 +478,9 @@ def _differ_somewhere(first: Channel[Any, Any], second: Channel[Any, Any]) -> bo
             return None
 
     inputs: tuple[Any, ...] = (Rational(1, 3), (0, 1), Multiset("2|0> + 3|1>"), Dist("1/3|0> + 2/3|1>"))
-    return any(row(first, x) != row(second, x) for x in inputs)
+    rows = [(row(first, x), row(second, x)) for x in inputs]
+    shared = [(a, b) for a, b in rows if a and b]
+    return any(a != b for a, b in shared) if shared else any(a or b for a, b in rows)
 
 
 Dist.channel_from_rows = Channel
@@ -401,6 +501,75 @@ def named_channel(
 def constant_channel(row: Callable[[A], Dist[B]]) -> Channel[A, B]:
     """Make a function of the library's a channel, under its own name and docstring."""
     return named_channel(row.__name__, row, Recipe(row.__name__), row.__doc__ or "")
+
+
+def structured(
+    name: str,
+    row: Callable[[Any], Dist[Any]],
+    recipe: Recipe,
+    wires: Wires,
+    needs: Callable[[Domain], Domain],
+    parts: Sequence[Channel[Any, Any]],
+) -> Channel[Any, Any]:
+    """A channel that is put together from others. It is finite if they leave no part of its input open."""
+    channel = named_channel(name, row, recipe)
+    channel._wires, channel._rule = wires, needs
+    channel._is_wiring = all(part._is_wiring for part in parts)
+    channel._is_opaque = any(part._is_opaque and not part._finite for part in parts)
+    if domains.is_empty(domain := needs(None)):
+        _no_inputs(name)
+    if domains.is_finite(domain):
+        channel._inputs = lambda: domains.members(domain)
+    return channel
+
+
+def _no_inputs(name: str) -> NoReturn:
+    raise InvalidValueError(f"{name} can take no input: the domains of its parts do not fit together")
+
+
+def _fits(stages: Sequence[Channel[Any, Any]], x: Any) -> bool:
+    """Whether the wiring at the start of a composite takes x to an input of the stage after it."""
+    for stage in stages:
+        if not stage._is_wiring:
+            return domains.admits(stage._needs(), x)
+        (x,) = stage(x)
+    return True
+
+
+def side_by_side(
+    name: str, recipe: Recipe, parts: Sequence[Channel[Any, Any]], wires: Sequence[Wires]
+) -> Channel[Any, Any]:
+    """Channels in parallel, each on its own share of the wires."""
+    ins, outs = zip(*wires, strict=True)
+
+    def row(x: Any) -> Dist[Any]:
+        each = domains.shared_out([x] if sum(ins) == 1 else domains.tuple_of(x, sum(ins)), ins)
+        joint = tensor(*[part(y) for part, y in zip(parts, each, strict=True)])
+        return joint if set(outs) == {1} and len(outs) > 1 else joint.map(lambda y: domains.spliced(y, outs))
+
+    def each_needs(after: Domain) -> list[Domain]:
+        each = domains.shared_out(domains.wire_by_wire(after, sum(outs)), outs)
+        return [part._needs(domain) for part, domain in zip(parts, each, strict=True)]
+
+    def needs(after: Domain) -> Domain:
+        return domains.spliced(list(map(domains.by_wires, each_needs(after), ins)), ins)  # type: ignore[no-any-return]
+
+    both = structured(name, row, recipe, Wires(sum(ins), sum(outs)), needs, parts)
+    if both._inputs is not None:
+        # A table on several wires need not list every combination of what they carry.
+        both._inputs = lambda: [domains.spliced(x, ins) for x in domains.members(tuple(each_needs(None)))]
+    return both
+
+
+def telling_inputs(first: Channel[Any, Any], second: Channel[Any, Any]) -> list[Any] | None:
+    """Inputs that settle whether two channels with no finite domain are equal, if there are such.
+
+    Tables and wiring pass on a value that no table lists without looking at it, so one stands for all.
+    """
+    if first._is_opaque or second._is_opaque or not domains.agree(mine := first._needs(), second._needs()):
+        return None
+    inputs = domains.members(domains.common(mine, second._needs()))
+    return [x for x in inputs if any(_fits(c._stages or [c], x) for c in (first, second))] or None
 
 
 def rows_of(channel: Channel[A, B]) -> dict[A, Dist[B]] | None:
@@ -430,7 +599,18 @@ def posterior(channel: Channel[A, B], prior: Dist[A], y: B) -> Dist[A]:
         raise ZeroDivisorError(f"the observation {brief(y)} has probability 0") from None
 
 
-@constant_channel
+def _wiring(
+    wires: Wires, needs: Callable[[Domain], Domain]
+) -> Callable[[Callable[[A], Dist[B]]], Channel[A, B]]:
+    def make(row: Callable[[A], Dist[B]]) -> Channel[A, B]:
+        channel = constant_channel(row)
+        channel._wires, channel._rule, channel._is_wiring, channel._is_opaque = wires, needs, True, False
+        return channel
+
+    return make
+
+
+@_wiring(Wires(1, 1), lambda after: after)
 def identity(x: Any) -> Dist[Any]:
     """The channel that changes nothing: the unit of composition.
 
@@ -440,7 +620,7 @@ def identity(x: Any) -> Dist[Any]:
     return dirac(x)
 
 
-@constant_channel
+@_wiring(Wires(1, 2), lambda after: domains.common(*domains.parts_of(after, 2)))
 def copy(x: Any) -> Dist[tuple[Any, Any]]:
     """The channel from x to the pair (x, x).
 
@@ -450,7 +630,7 @@ def copy(x: Any) -> Dist[tuple[Any, Any]]:
     return dirac((x, x))
 
 
-@constant_channel
+@_wiring(Wires(1, 0), lambda after: None if domains.admits(after, ()) else {})
 def discard(x: Any) -> Dist[tuple[()]]:
     """The channel from anything to the empty tuple.
 
@@ -460,7 +640,7 @@ def discard(x: Any) -> Dist[tuple[()]]:
     return from_table({(): 1}, 1)
 
 
-@constant_channel
+@_wiring(Wires(2, 2), lambda after: domains.parts_of(after, 2)[::-1])
 def swap(both: tuple[Any, Any]) -> Dist[tuple[Any, Any]]:
     """The channel from (x, y) to (y, x).
 

@@ -19,7 +19,7 @@ from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Whole
 from coalg.exact.symbolic import Change, Symbolic, substituted
-from coalg.kets.ket import Ket, terms_of
+from coalg.kets.ket import Ket, listed_terms, terms_of
 from coalg.kets.order import ordered, sort_key
 from coalg.kets.outcomes import (
     PLAIN,
@@ -37,11 +37,12 @@ from coalg.notation.text import Gap, Term, elided
 from coalg.prover.core.run import Run
 from coalg.prover.kit import run_of
 from coalg.prover.lists import AnyLength, as_list, product_of, total
-from coalg.stored import Recipe
+from coalg.stored import Public
 
 K = TypeVar("K")
 L = TypeVar("L")
 _new = object.__new__
+_FROM_TERMS = Public("Multiset.from_terms")
 
 
 def fingerprint(pair: tuple[Any, int]) -> int:
@@ -68,6 +69,8 @@ class Multiset(Ket[K, int]):
     _index: dict[K, int]
 
     def __new__(cls, counts: str | Mapping[K, Plain] = "0") -> Multiset[K]:
+        if isinstance(counts, str) and not counts:  # as EfProb prints it
+            return from_pairs(())
         return cls.from_terms(terms_of(counts, "Multiset", "to count the items of a list, use Multiset.of"))
 
     @staticmethod
@@ -77,7 +80,7 @@ class Multiset(Ket[K, int]):
         >>> Multiset.from_terms([("a", 1), ("a", 2)])
         3|a>
         """
-        listed = list(terms)
+        listed = listed_terms(terms)
         return from_counts(tally([x for x, _ in listed], [size(n, "a multiplicity") for _, n in listed]))
 
     @staticmethod
@@ -204,8 +207,13 @@ class Multiset(Ket[K, int]):
         return from_counts(like(union._counts(), [(x, how(self[x], other[x])) for x, _ in union._pairs]))
 
     def __add__(self, other: Multiset[K]) -> Multiset[K]:
-        pairs = self._pairs + _multiset(other)._pairs
-        return from_counts(tally([x for x, _ in pairs], [n for _, n in pairs]))
+        if Run.live:
+            pairs = self._pairs + _multiset(other)._pairs
+            return from_counts(tally([x for x, _ in pairs], [n for _, n in pairs]))
+        counts = dict(self._pairs)
+        for x, n in _multiset(other)._pairs:
+            counts[x] = counts.get(x, 0) + n
+        return from_pairs(tuple(checked_outcomes(counts).items()))
 
     def __radd__(self, other: int) -> Multiset[K]:
         """Lets `sum` start from 0."""
@@ -247,7 +255,7 @@ class Multiset(Ket[K, int]):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Multiset):
-            return False
+            return NotImplemented if isinstance(other, Ket) else False  # a Measure may have whole amounts
         if Run.live and (self.holds_unknowns() or other.holds_unknowns()):
             return all(self[x] == other[x] for x, _ in self._pairs + other._pairs)
         if self._pairs == other._pairs:
@@ -265,7 +273,7 @@ class Multiset(Ket[K, int]):
         return code
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Recipe("Multiset.from_terms", (self._pairs,)).reduced()
+        return _FROM_TERMS, (self._pairs,)
 
     def sort_rank(self) -> Any:
         return self.size, sorted((sort_key(x), -n) for x, n in self._present().items())

@@ -5,8 +5,10 @@ Wherever one is wanted, a function, a mapping, or an event given as a set, list 
 
 from __future__ import annotations
 
+import itertools
+import math
 import operator
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -18,6 +20,7 @@ from coalg.exact.plain_numbers import is_bool
 from coalg.exact.polynomial import Ring
 from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Change, Number, Symbolic, substituted
+from coalg.kets.domains import tuple_of
 from coalg.kets.ket import Ket
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import (
@@ -28,13 +31,15 @@ from coalg.kets.outcomes import (
     is_labelled,
     keyed_by_value,
     like,
-    pair,
+    tally,
     unhashable,
 )
 from coalg.kets.values import HoldsSymbols, changed_recipe
+from coalg.notation.ket_reader import parse_bras
 from coalg.notation.latex import Latex, Mathematical, escaped
+from coalg.notation.text import Text
 from coalg.prover.core.run import Run
-from coalg.stored import Recipe
+from coalg.stored import Recipe, rebuild
 
 K = TypeVar("K")
 L = TypeVar("L")
@@ -141,6 +146,10 @@ def likelihoods(p: PredicateLike[K], outcomes: Collection[K]) -> tuple[list[Ring
     return truths(p, outcomes, likelihood)
 
 
+_BY_NAME = ("Predicate", "Predicate.likelihood", "tensor")
+"""The makers that take a predicate's values as they are, so that `subs` can make it again."""
+
+
 class _Extent(NamedTuple):
     """What is known of a predicate without calling it."""
 
@@ -180,7 +189,8 @@ def _unchecked(outcomes: Collection[Any]) -> None:
 class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     """A predicate as a value: `~p` is 1 - p, `p & q` their product, and `p @ q` acts on pairs.
 
-    It is made from a function to [0, 1], a mapping, which gives 0 where it is silent, or an event.
+    It is made from a function to [0, 1], a mapping, which gives 0 where it is silent, an event, or
+    bra text such as "1/2<a| + 1<b|".
     Mappings and events compare by all their values, and one that was given a `domain` by its values there.
     Where finitely many values cannot settle `==`, it raises `UndecidedError`.
 
@@ -189,22 +199,46 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     3/16
     """
 
-    __slots__ = ("_check", "_extent", "_function", "_recipe")
+    __slots__ = ("_check", "_extent", "_function", "_recipe", "_value_of")
 
     _check: Callable[[Collection[Any]], None]
     _extent: _Extent
     _function: Callable[[Any], Any]
     _recipe: Recipe | None
+    _value_of: Callable[[Any], Number]
 
-    def __init__(self, source: PredicateLike[K], domain: Iterable[K] | None = None) -> None:
+    def __init__(self, source: PredicateLike[K] | str, domain: Iterable[K] | None = None) -> None:
+        self._read(source, domain, truth, "Predicate")
+
+    @staticmethod
+    def likelihood(source: PredicateLike[L] | str, domain: Iterable[L] | None = None) -> Predicate[L]:
+        """A predicate whose values may be above 1. It serves in `given`, `expect`, `<<`, `&` and `@`.
+
+        >>> p = Predicate.likelihood({"a": 3, "b": "1/2"})
+        >>> (p & p)("a")
+        9
+        """
+        p: Predicate[L] = object.__new__(Predicate)
+        p._read(source, domain, likelihood, "Predicate.likelihood")
+        return p
+
+    def _read(
+        self, source: Any, domain: Iterable[K] | None, value_of: Callable[[Any], Number], maker: str
+    ) -> None:
+        self._value_of = value_of
+        if isinstance(source, str) and (source.strip() in ("", "0") or "|" in source):
+            terms = parse_bras(source)
+            source = tally([x for x, _ in terms], [value for _, value in terms])
         if isinstance(source, Predicate) and domain is None:
             self._function, self._check = source._function, source._check
             self._extent, self._recipe = source._extent, source._recipe
+            if source._value_of is not value_of:
+                self._recipe = Recipe(maker, (source,))
             return
         given: Any = source
         extent = _Extent()
         if is_labelled(given):
-            given = like(given, [(x, truth(value)) for x, value in given.items()])
+            given = like(given, [(x, value_of(value)) for x, value in given.items()])
             extent = _Extent(tuple(distinct(list(given), "the labels")), ZERO, shown=True)
         elif isinstance(given, set | frozenset | list):
             extent = _Extent(tuple(distinct(given, "an event")), ZERO)
@@ -213,11 +247,11 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
         self._check = _unchecked if isinstance(source, Ket) else partial(check_labels, given)
         self._extent = extent if domain is None else _restricted_to(domain)
         inputs = None if domain is None else self._extent.listed
-        self._recipe = Recipe("Predicate", (source if isinstance(source, Ket) else given, inputs))
+        self._recipe = Recipe(maker, (source if isinstance(source, Ket) else given, inputs))
 
     def __call__(self, x: K) -> Number:
         try:
-            return truth(self._function(x))
+            return self._value_of(self._function(x))
         except TypeError as error:
             raise unhashable([x]) or error from None
         except RecursionError:
@@ -239,7 +273,7 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
         extent = self._extent
         if extent.elsewhere is not None:
             extent = extent._replace(elsewhere=1 - extent.elsewhere)
-        return _derived(lambda x: 1 - self(x), Recipe(operator.invert, (self,)), extent, self._check)
+        return _derived(lambda x: 1 - truth(self(x)), Recipe(operator.invert, (self,)), extent, self._check)
 
     def __and__(self, other: PredicateLike[K]) -> Predicate[K]:
         second = as_predicate(other)
@@ -254,14 +288,8 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     __rand__ = __and__
 
     def __matmul__(self, other: PredicateLike[L]) -> Predicate[tuple[K, L]]:
-        second = as_predicate(other)
-
-        def check(outcomes: Collection[Any]) -> None:
-            self._check([pair(x)[0] for x in outcomes])
-            second._check([x[1] for x in outcomes])
-
-        recipe = Recipe(operator.matmul, (self, second))
-        return _derived(lambda x: self(pair(x)[0]) * second(x[1]), recipe, _Extent(), check)
+        both = self, as_predicate(other)
+        return product_predicate(Recipe(operator.matmul, both), both)
 
     def __rmatmul__(self, other: PredicateLike[L]) -> Predicate[tuple[L, K]]:
         return as_predicate(other) @ self
@@ -269,14 +297,14 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     def substituted(self, change: Change) -> Predicate[K]:
         """The predicate with each symbolic number in it changed. `subs` calls this."""
         recipe = self._recipe
-        if recipe is not None and recipe.maker == "Predicate" and self._extent.elsewhere is not None:
-            return Predicate(*substituted(recipe.arguments, change))
+        if recipe is not None and recipe.maker in _BY_NAME and self._extent.elsewhere is not None:
+            return rebuild(recipe.maker, substituted(recipe.arguments, change))  # type: ignore[no-any-return]
         if recipe is not None and recipe.maker in (operator.invert, operator.and_, operator.matmul):
             return recipe.maker(*substituted(recipe.arguments, change))  # type: ignore[no-any-return]
         if self._extent.restricted:
             table = substituted({x: self(x) for x in self._extent.listed}, change)
             if any(x != y for x, y in zip(table, self._extent.listed, strict=True)):
-                return Predicate(table, list(table))
+                return Predicate.likelihood(table, list(table))
         else:
             change.unseen(self)
         remade = changed_recipe(self, change)
@@ -324,6 +352,17 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
             )
         return {x: self(x) for x in domain}
 
+    def bra(self) -> str:
+        """Its values on its domain as text, which `Predicate` reads back.
+
+        >>> Predicate({"a": 0.5, "b": 1}).bra()
+        '1/2<a| + 1<b|'
+        """
+        text = Text(complete=True)
+        return (
+            " + ".join(f"{text.coefficient(v)}<{text.outcome(x)}|" for x, v in self.to_dict().items()) or "0"
+        )
+
     def __repr__(self) -> str:
         return f"Predicate({self.to_dict()})" if self._extent.shown else "Predicate(<function>)"
 
@@ -340,7 +379,28 @@ def _derived(
 ) -> Predicate[Any]:
     p: Predicate[Any] = object.__new__(Predicate)
     p._function, p._recipe, p._extent, p._check = function, recipe, extent, check
+    p._value_of = likelihood  # what it is made from has checked its own range
     return p
+
+
+def product_predicate(recipe: Recipe, parts: Sequence[Predicate[Any]]) -> Predicate[Any]:
+    """(x, y, ...) -> p(x) q(y) ..."""
+
+    def value(x: Any) -> Number:
+        return ring.multiply_all([p(y) for p, y in zip(parts, tuple_of(x, len(parts)), strict=True)])
+
+    def check(outcomes: Collection[Any]) -> None:
+        for i, p in enumerate(parts):
+            p._check([tuple_of(x, len(parts))[i] for x in outcomes])
+
+    extents, extent = [p._extent for p in parts], _Extent()
+    restricted = all(e.restricted for e in extents)
+    # A long product is left as a function, as listing it would cost more than most uses of it.
+    is_short = math.prod([len(e.listed) for e in extents]) <= 10_000
+    if is_short and (restricted or all(e.elsewhere is ZERO for e in extents)):
+        listed = tuple(itertools.product(*[e.listed for e in extents]))
+        extent = _Extent(listed, None if restricted else ZERO, restricted, all(e.shown for e in extents))
+    return _derived(value, recipe, extent, check)
 
 
 def made_by(recipe: Recipe, function: Callable[[K], Any], domain: Iterable[K] | None = None) -> Predicate[K]:

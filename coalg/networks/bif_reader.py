@@ -16,8 +16,9 @@ from typing import Any, NoReturn
 from urllib.parse import unquote
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import exact, rational
+from coalg.exact.inputs import rational
 from coalg.exact.limits import check_size
+from coalg.exact.symbolic import exact
 from coalg.kets.dist import Dist, from_table
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import labels_of
@@ -241,7 +242,9 @@ def _row_name(name: str, parents: Sequence[str], values: Sequence[str] | None) -
 def _states(declaration: _Declaration) -> tuple[Any, ...]:
     if STATES in declaration.properties:
         with suppress(InvalidValueError, InvalidTypeError):
-            states = labels_of(next(iter(Multiset(unquote(declaration.properties[STATES]))), ()))
+            states: tuple[Any, ...] = labels_of(
+                next(iter(Multiset(unquote(declaration.properties[STATES]))), ())
+            )
             if state_names(states) == declaration.states:
                 return states
     return tuple(declaration.states)
@@ -269,9 +272,8 @@ def mechanisms(text: str) -> dict[str, Mechanism]:
         rows, parents = reader.rows(name), reader.blocks[name][1]
         fractions, width = reader.declarations[name].properties.get(ROWS, "").split(), len(states[name])
         table = {}
-        for i, (values, (key, at, numbers)) in enumerate(
-            zip(product(*map(states.get, parents)), rows, strict=True)
-        ):  # type: ignore[arg-type]
+        combinations = product(*[states[parent] for parent in parents])
+        for i, (values, (key, at, numbers)) in enumerate(zip(combinations, rows, strict=True)):
             try:
                 weights, total = bif_numbers.weights(numbers)
             except InvalidValueError as error:

@@ -14,8 +14,9 @@ from typing import Any
 from urllib.parse import quote
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import exact, rational
+from coalg.exact.inputs import rational
 from coalg.exact.rational import Rational
+from coalg.exact.symbolic import exact
 from coalg.networks.bif_numbers import as_decimal
 from coalg.networks.variables import Variable
 from coalg.notation.text import Text

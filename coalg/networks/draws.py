@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from coalg.exact.limits import check_size
 from coalg.networks.factors import Factor, eliminated, eliminations, sizes_in
@@ -38,7 +38,7 @@ def _extend(
     chosen, levels = np.empty(count, np.intp), random.random(count)
     for members in np.split(order, np.flatnonzero(np.diff(cases[order])) + 1):
         fixed = {name: int(drawn[name][members[0]]) for name in old}
-        sums = list(accumulate(eliminated([f.at(fixed) for f in factors], new).entries(new)))
+        sums: list[Any] = list(accumulate(eliminated([f.at(fixed) for f in factors], new).entries(new)))
         # The integers may be far past the range of floats, and their quotients are not.
         chosen[members] = np.searchsorted([x / sums[-1] for x in sums], levels[members], side="right")
     drawn.update(zip(new, np.unravel_index(chosen, shape), strict=True))

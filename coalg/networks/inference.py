@@ -87,6 +87,18 @@ class Posterior:
                 factors.append(Factor.of({name: size}, [int(i == self.fixed[name]) for i in range(size)], 1))
         return eliminated(factors, names).entries(names), variables
 
+    def check_gaps(self, variable: Variable) -> None:
+        """Raise what the definition of one more variable raised, if its parents can have those values."""
+        parents = [self.variables[name] for name in variable.parents]
+        if self.is_plain(parents):  # their own tables mostly rule a gap out, without their ancestors'
+            nearby = eliminated([v.factor.support() for v in parents], variable.parents)
+            if not any(map(nearby.entries(variable.parents).__getitem__, variable.gaps)):
+                return
+        weights, _ = self.weights(variable.parents)
+        for place, error in variable.gaps.items():
+            if weights[place]:
+                raise error
+
     def joint(self, names: Sequence[str]) -> Dist[tuple[Any, ...]]:
         """The law of the tuple of some variables, of which one may be named twice."""
         different = list(dict.fromkeys(names))

@@ -68,10 +68,7 @@ def _built(mechanisms: Mapping[str, Mechanism], earlier: Mapping[str, Variable])
         ):
             variable = Variable(name, mechanism, parents)
         if variable.gaps:
-            weights, _ = Posterior(variables).weights(variable.parents)
-            for place, error in variable.gaps.items():
-                if weights[place]:
-                    raise error
+            Posterior(variables).check_gaps(variable)
         variables[name] = variable
     return variables
 
@@ -191,7 +188,8 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
                     "counterfactual; to observe after the intervention, write do(...).given(...)"
                 )
             is_pair = isinstance(action, tuple) and any(callable(x) or isinstance(x, dict) for x in action)
-            if not is_pair and is_one_value(variable, action):
+            is_ket = isinstance(action, str) and "|" in action and variable.place(action) is None
+            if not is_pair and not is_ket and is_one_value(variable, action):
                 # One whole number is no misspelling of another.
                 numbers = None not in map(whole_or_none, (action, *variable.states))
                 if not numbers and variable.place(action) is None:
@@ -213,26 +211,25 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         joint = self._posterior.joint(wanted)
         return joint.marginal(0) if len(wanted) == 1 else joint
 
-    def channel(self, output: Names, *inputs: Names) -> Channel[Any, Any]:
-        """The conditional law of `output` given `inputs`, with a row for each of their possible values.
+    def channel(self, inputs: Names, outputs: Names) -> Channel[Any, Any]:
+        """The channel from some variables to others: P(outputs | inputs), at each possible input.
 
         Several variables on either side make a flat tuple.
 
-        >>> Network(a="1/2|0> + 1/2|1>", b=lambda a: "1|x>" if a else "1/2|x> + 1/2|y>").channel("a", "b")
+        >>> Network(a="1/2|0> + 1/2|1>", b=lambda a: "1|x>" if a else "1/2|x> + 1/2|y>").channel("b", "a")
         x -> 1/3|0> + 2/3|1>
         y -> 1|0>
         """
-        outputs, known = self._names(output), self._names(*inputs)
-        if not outputs or not known:
-            raise InvalidValueError(
-                "a channel needs an output and an input, as in channel('effect', 'cause')"
-            )
+        known, wanted = self._names(inputs), self._names(outputs)
+        if not known or not wanted:
+            raise InvalidValueError("a channel needs an input and an output: channel('cause', 'effect')")
 
         def wire(values: tuple[Any, ...]) -> Any:
             return values[0] if len(values) == 1 else values
 
-        joint, n = self._posterior.joint([*known, *outputs]), len(known)
-        return joint.map(lambda x: (wire(x[:n]), wire(x[n:]))).disintegrate()[1]  # type: ignore[no-any-return]
+        joint, n = self._posterior.joint([*known, *wanted]), len(known)
+        rows: Channel[Any, Any] = joint.map(lambda x: (wire(x[:n]), wire(x[n:]))).disintegrate()[1]
+        return rows.with_wires(n, len(wanted))
 
     def separated(self, first: Names, second: Names, given: Names = ()) -> bool:
         """Whether the graph alone makes two groups independent, given a third and the evidence: d-separation.
@@ -360,7 +357,8 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         for name, (parents, states, rows) in _merged(tables, {}, "from_tables").items():
             parents = names_in(parents, f"the parents of {name!r}")
             declared = None if states is None else labels_of(states)
-            mechanisms[name] = Mechanism(parents, _spread(Channel(rows)), declared)
+            channel: Channel[Any, Any] = Channel(rows)
+            mechanisms[name] = Mechanism(parents, _spread(channel), declared)
         network = Network._of(Posterior(_built(mechanisms, {})))
         found = [
             on_several([network._variable(name) for name in names], _spread(as_function(values)))

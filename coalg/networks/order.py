@@ -53,7 +53,7 @@ class Problem(NamedTuple):
         from cotengrust import optimize_random_greedy_track_flops
 
         letter = {name: chr(0x10000 + i) for i, name in enumerate(self.sizes)}  # it takes single characters
-        path, _ = optimize_random_greedy_track_flops(
+        path, _ = optimize_random_greedy_track_flops(  # type: ignore[call-arg]
             [[letter[name] for name in scope] for scope in self.scopes],
             [letter[name] for name in self.kept if name in letter],
             {letter[name]: size for name, size in self.sizes.items()},

@@ -14,9 +14,10 @@ from coalg.exact.plain_numbers import is_bool
 from coalg.exact.symbolic import Symbolic, exact
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets import tables
-from coalg.kets.channel import Channel
+from coalg.kets.channel import Channel, telling_inputs
 from coalg.kets.dist import Dist, table_of
 from coalg.kets.ket import Ket
+from coalg.kets.measure import Measure
 from coalg.kets.multiset import Multiset, counts_of
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import Listing, by_value, distinct, find, holds_unknowns
@@ -80,8 +81,8 @@ def _like(x: Any, other: Any) -> Any:
     return x
 
 
-_FUNCTIONS = Channel | Predicate | MarkovChain
-_ROWS = list | tuple | AnyLength
+_FUNCTIONS = (Channel, Predicate, MarkovChain)
+_ROWS = (list, tuple, AnyLength)
 
 
 class Comparison:
@@ -102,6 +103,9 @@ class Comparison:
         if left is END or right is END:
             ends = ["the end" if x is END else x for x in (left, right)]
             return None if left is right else Difference(where, *ends)
+        if Measure in (type(left), type(right)) and isinstance(left, Ket) and isinstance(right, Ket):
+            both = _in_order(list(distinct([*left, *right], "the outcomes")))
+            return self.first(((x, left[x], right[x]) for x in both), "|{}>", where)
         for kind, compare in (
             (Dist, self.dists),
             (Multiset, self.multisets),
@@ -166,11 +170,13 @@ class Comparison:
     def _applied(self, f: Any, other: Any) -> Mapping[Any, Any]:
         own, theirs = (x.states if isinstance(x, MarkovChain) else x.domain for x in (f, other))
         inputs = self.on or own or theirs
+        if inputs is None and isinstance(f, Channel) and isinstance(other, Channel):
+            inputs = telling_inputs(f, other)
         if inputs is None:
             raise InvalidTypeError(f"{brief(f)} has no finite domain; apply it, or give inputs with on=[...]")
         if isinstance(f, Predicate) and not self.on:
             inputs = tuple(distinct((*inputs, *(theirs or ())), "the inputs"))
-        return (Listing if holds_unknowns(tuple(inputs)) else dict)([(x, f(x)) for x in inputs])  # type: ignore[no-any-return]
+        return (Listing if holds_unknowns(tuple(inputs)) else dict)([(x, f(x)) for x in inputs])
 
     def _functions(self, left: Any, right: Any, where: Where) -> Difference | None:
         if isinstance(left, Predicate) != isinstance(right, Predicate):

@@ -100,7 +100,7 @@ def test_random_networks_agree_with_their_joints(seed):
         )
         assert net.independent(a, b, given=rest) == holds
         assert holds or not net.separated(a, b, given=rest)
-    conditional, pairs = net.channel(a, b), law_of(weighted, [b, a])
+    conditional, pairs = net.channel(b, a), law_of(weighted, [b, a])
     assert conditional.joint(net.marginal(b)) == Dist(pairs)
     assert pickle.loads(pickle.dumps(net)) == net
     assert all(draw in [w for w, _ in weighted] for draw in net.sample(5, rng=seed))
@@ -189,6 +189,7 @@ def test_interventions():
     assert net.do(a=5).marginal("d") == uniform([0, 6])
     assert net.do(b=uniform([2, 4])).given(c=1).marginal("d") == uniform([2, 4])
     assert net.do(b=lambda c: dirac(3 * c)).parents["b"] == net.do(b=("c", identity)).parents["b"] == ("c",)
+    assert net.do(b="1/2|0> + 1/2|7>").marginal("d") == Dist("3/4|0> + 1/4|7>")
     assert net.given(c=1).do(a=2).marginal("d") == dirac(3)
     assert net.marginal("d") == COIN
 
