@@ -9,7 +9,8 @@ from coalg.laws.claims import Claim
 from coalg.laws.origins import path_at
 from coalg.laws.relation import Relation
 from coalg.laws.testing import Trial
-from coalg.prover.core.run import NotShownError, Run
+from coalg.prover.core.doubts import NotShownError
+from coalg.prover.core.run import Run
 from coalg.prover.core.terms import Entry, Instance
 from coalg.prover.core.unknowns import Unknown
 from coalg.streams.comparison import Difference, Where

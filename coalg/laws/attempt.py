@@ -20,9 +20,8 @@ from coalg.laws.showing import Showing
 from coalg.laws.testing import TESTED_DEPTH, Tester
 from coalg.laws.verdict import Scope
 from coalg.prover.core.case import Case
-from coalg.prover.core.run import doubt_for, users_line
+from coalg.prover.core.doubts import Doubt, doubt_for, users_line
 from coalg.prover.core.solver import Solver
-from coalg.prover.core.unknowns import Doubt
 from coalg.prover.kit import new_run
 from coalg.streams.comparison import Difference
 
@@ -43,7 +42,7 @@ _NOT_SHOWN = {
 
 
 class Attempt:
-    """It is a proof if `prove` leaves no `doubts`. A case that stays open is handed to the tester to search."""
+    """It is a proof if `prove` leaves no `doubts`. The tester searches a case that stays open."""
 
     def __init__(self, law: Quantified, tester: Tester, budget: float) -> None:
         self.law, self.tester, self.run = law, tester, new_run(budget)

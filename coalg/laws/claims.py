@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.floats import rounded_from
@@ -42,7 +42,9 @@ def _is_outermost() -> bool:
 def _as_it_is_now(x: Any) -> Any:
     """A side, with a copy of each container in it that could change."""
     if isinstance(x, Iterator | MappingView | range):
-        x = list(sequence(chain([None], x), "a side")[1:])  # the filler lets an iterator be empty
+        x = list(
+            sequence(chain([None], cast("Iterable[Any]", x)), "a side")[1:]
+        )  # the filler lets an iterator be empty
     if getattr(x, "ndim", 0) and hasattr(x, "tolist") and not hasattr(x, "items"):
         x = x.tolist()
     if isinstance(x, list) or type(x) is tuple:
@@ -92,7 +94,7 @@ class Claim:
                 self._reading = reader, error
 
     def difference(self, reader: Reader) -> Difference | None:
-        """The first place where the sides break the relation, as that reader found when the claim was made."""
+        """Where the sides first break the relation, as that reader found when the claim was made."""
         if self._reading is None or self._reading[0] != reader:
             self._read(reader)
         assert self._reading is not None

@@ -6,7 +6,7 @@ Each gives test inputs, generic symbolic elements, and a Hypothesis `strategy` f
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from coalg import CRP, OrderedCRP
 from coalg.exact.errors import InvalidTypeError, brief
@@ -191,7 +191,9 @@ def tuples(domain: Domain[T] | list[T] | range, length: int) -> Domain[tuple[T, 
 
 
 def lists(domain: Domain[T] | list[T] | range, least: int = 0) -> Domain[tuple[T, ...]]:
-    """Tuples of any length from `least` up. Read them with `length`, `total`, `product_of`, indices and slices.
+    """Tuples of any length from `least` up.
+
+    Read them with `length`, `total`, `product_of`, `tabulate`, indices, slices and `+`.
 
     >>> lists(sizes(1))
     <lists of sizes from 1 up>
@@ -235,14 +237,15 @@ def multisets(labels: Iterable[T] | int, size: int | None = None) -> Domain[Mult
     (<multisets over ['a', 'b']>, <multisets of size 3 over [0, 1]>)
     """
     if isinstance(labels, Symbolic) and size is None:
-        counts = tuples(sizes(), labels)
+        counts = tuples(sizes(), cast("int", labels))
         return Domain(lambda: f"multisets over {labels} colours", counts.map(NumberedMultiset).build)
     names = _labels(labels)
     sizes(0 if size is None else size)  # it refuses what is no size
 
     def build(supply: Supply) -> Multiset[Any]:
         _fix_labels(supply, names, "colour")
-        left, counts = size, []
+        left: Size = size
+        counts: list[Size] = []
         if left is not None and not isinstance(left, Symbolic):
             left = int(exact(left))
             supply.origin.bounded = True

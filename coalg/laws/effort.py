@@ -20,7 +20,7 @@ def _is_importing(frame: Any) -> bool:
 
 @contextmanager
 def at_most(calls: int) -> Iterator[list[int]]:
-    """Raise `Exhausted` after this many calls and returns, other than those of imports. It gives their count."""
+    """Raise `Exhausted` after this many calls and returns, not counting imports. It gives their count."""
     spent, left = [0], _BLOCK
 
     def count(frame: Any, *_: Any) -> None:

@@ -31,11 +31,15 @@ def scripts(visit: Callable[[tuple[int, ...]], list[int]]) -> Iterator[None]:
         yield
 
 
+def _fits(x: Any, kind: Kind, count: int) -> bool:
+    return bool(x > 0 if kind == "positive" else x == int(x) and 0 <= x < (count or x + 1))
+
+
 class Point(Origin):
     """One input. A decision gives the `wanted` value; or else is `given`, in the script, or taken at random.
 
-    Random sizes with no upper bound pass their lower one by at most `reach`. A "coarse" point has few distinct
-    numbers, so that they often coincide; in a "fine" one they hardly ever do; a "far" one has
+    Random sizes with no upper bound pass their lower one by at most `reach`. A "coarse" point has few
+    distinct numbers, so that they often coincide; in a "fine" one they hardly ever do; a "far" one has
     sizes near the reach.
     """
 
@@ -86,13 +90,10 @@ class Point(Origin):
     def _decided(self, place: Place, kind: Kind, count: int, raw: Any, *part: int) -> Any:
         path = (*path_at(place.path, place.positions), *part)
         # A changed earlier choice can leave an answer that was meant for another kind of decision.
-        for found in (raw, self.given.get(path)):
-            if found is not None and (found > 0 if kind == "positive" else 0 <= found < (count or found + 1)):
-                if kind == "positive" or found == int(found):
-                    found = exact(found) if kind == "positive" else int(found)
-                    break
-        else:
+        fitting = (x for x in (raw, self.given.get(path)) if x is not None and _fits(x, kind, count))
+        if (found := next(fitting, None)) is None:
             found = self.answer(path, kind, count, is_entry=bool(place.positions))
+        found = exact(found) if kind == "positive" else int(found)
         self.decisions[path] = kind, found
         return found
 
@@ -104,9 +105,8 @@ class Point(Origin):
         return value
 
     def choose(self, place: Place, count: int, *, face: bool) -> int:
-        return self._kept(
-            place, self._decided(place, "face" if face else "choice", count, self._wanted(place))
-        )  # type: ignore[no-any-return]
+        option = self._decided(place, "face" if face else "choice", count, self._wanted(place))
+        return int(self._kept(place, option))
 
     def real(self, place: Place, low: Bound, high: Bound) -> Number:
         x = self._wanted(place)

@@ -1,4 +1,4 @@
-"""Whether two values are equal, or in order: exactly, by certified decimals, or to within a float's rounding."""
+"""Whether two values are equal, or in order: exactly, by certified decimals, or within a float's rounding."""
 
 from __future__ import annotations
 

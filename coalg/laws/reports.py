@@ -55,11 +55,13 @@ def _words(text: str) -> str:
     )
 
 
+def _indented(depth: float, body: str) -> str:
+    return rf"\par\hangindent={depth + 2}em\noindent\hspace*{{{depth}em}}{body}"
+
+
 def _latex_line(line: Line) -> str:
     body = "".join(_words(x) if isinstance(x, str) else f"${x.latex}$" for x in line.pieces)
-    return rf"\par\hangindent={line.depth + 2}em\noindent\hspace*{{{line.depth}em}}" + body.replace(
-        "$$", "${}$"
-    )
+    return _indented(line.depth, body.replace("$$", "${}$"))
 
 
 def as_latex(verdict: Outcome) -> str:
@@ -71,9 +73,7 @@ def as_latex(verdict: Outcome) -> str:
     lines.append(rf"\par {_words(proof.quantifiers())}")
     for line in proof.code.splitlines():
         indent = (len(line) - len(line.lstrip())) / 2 + 1
-        lines.append(
-            rf"\par\hangindent={indent + 2}em\noindent\hspace*{{{indent}em}}{{\ttfamily\small {_words(line.strip())}}}"
-        )
+        lines.append(_indented(indent, rf"{{\ttfamily\small {_words(line.strip())}}}"))
     if verdict.status == "proved":
         lines += [r"\begin{proof}\leavevmode", *map(_latex_line, proof.lines()), r"\end{proof}"]
     return "\n".join([*lines, *(rf"\par {_words(x)}" for x in _closing(proof))])

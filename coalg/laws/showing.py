@@ -13,8 +13,9 @@ from coalg.kets.multiset import Multiset, NumberedMultiset
 from coalg.kets.outcomes import holds_unknowns
 from coalg.laws.claims import Claim, claims_in
 from coalg.laws.relation import ROUNDED, Relation, is_infinite, is_rounded
+from coalg.prover.core.doubts import NotShownError
 from coalg.prover.core.proving import by_induction, show
-from coalg.prover.core.run import NotShownError, Run, current_run
+from coalg.prover.core.run import Run, current_run
 from coalg.prover.core.templates import for_every
 from coalg.prover.core.terms import condition
 from coalg.prover.core.unknowns import Step
@@ -34,7 +35,7 @@ def _run() -> Run:
 
 
 class Showing(Relation):
-    """A relation on values that hold unknowns. It finds no difference only if it has shown that there is none.
+    """A relation on values that hold unknowns. It finds no difference only if it shows there is none.
 
     `lead_in` is how far to read a stream that may end, before turning to a generic position.
     """
@@ -165,7 +166,7 @@ class _Gaps(Showing):
         self.gaps.append((self._gap(left, right), self.signs))
         return True
 
-    def _at_every(self, *_: Any) -> Difference | None:  # type: ignore[override]
+    def _at_every(self, *_: Any) -> Difference | None:
         raise NotShownError
 
     def dists(self, left: Dist[Any], right: Dist[Any], where: Where) -> Difference | None:

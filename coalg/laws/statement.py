@@ -46,7 +46,7 @@ def _expression(body: Callable[..., Any]) -> str:
         and all(
             (node.lineno, node.col_offset) <= a and b <= (node.end_lineno, node.end_col_offset)
             for a, b in spans
-        )  # type: ignore[operator]
+        )
     ]
     return ast.unparse(found[-1]) if found and spans else ""
 
@@ -116,7 +116,7 @@ class Law(Quantified):
         return made
 
     def holds_at(self, arguments: Mapping[str, Any]) -> bool | None:
-        """Whether the claims hold on these arguments, with streams read to depth 24; None if it makes none."""
+        """Whether its claims hold on these arguments, with streams read to depth 24; None if it has none."""
         trial = Trial(self, Point(0), arguments=dict(arguments))
         trial.run()
         return trial.broken is None if trial.claims else None

@@ -1,4 +1,4 @@
-"""Running a law on concrete inputs: small ones first, then random and far ones, and shrinking one that fails."""
+"""Running a law on concrete inputs, small, random and far, and shrinking one that fails."""
 
 from __future__ import annotations
 
@@ -68,7 +68,7 @@ class Tester:
         self._counted: set[Any] = set()
 
     def _run(self, point: Point, depth: int, calls: int | None, *, again: bool = False) -> Trial | None:
-        """None if the point is outside the domain, or was tried before. `calls` is for one that may be huge."""
+        """None if the point is outside the domain, or was tried before. `calls` limits a huge one."""
         trial, spent = Trial(self.law, point, depth), [0]
         try:
             with ExitStack() as stack:

@@ -79,7 +79,7 @@ class Verdict(Mathematical):
         return lines
 
     def explain(self, *, complete: bool = False) -> str:
-        """The statement with its quantifiers, and its proof: the cases, the normal forms and each side condition.
+        """The statement with its quantifiers, and its proof: cases, normal forms and side conditions.
 
         A long proof is cut short, and says so, unless `complete`.
 

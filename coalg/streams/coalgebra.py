@@ -61,7 +61,7 @@ class Coalgebra(Mathematical, Generic[S, A]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         name = getattr(self._step, "__name__", "").lstrip("_")
-        is_ours = getattr(sys.modules["coalg"], name, None) is self
+        is_ours = getattr(getattr(sys.modules["coalg"], name, None), "_step", None) is self._step
         return (Recipe(name) if is_ours else Recipe("Coalgebra", (self._step,))).reduced()
 
     def __repr__(self) -> str:

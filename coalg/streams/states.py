@@ -1,7 +1,7 @@
 """The state of an unfold after an unknown number of steps.
 
-A state is taken apart into its numbers and a skeleton, which is all the rest. If the skeleton comes back every
-few steps, those steps are one step of a machine on the numbers, which the prover's core reasons about.
+A state is taken apart into its numbers and a skeleton, which is all the rest. If the skeleton comes back
+every few steps, those steps are one step of a machine on the numbers, which the prover's core reasons about.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -12,9 +12,10 @@ from typing import Any
 from coalg.exact.inputs import is_whole
 from coalg.exact.plain_numbers import is_float
 from coalg.exact.symbolic import Number, Symbolic, exact
+from coalg.prover.core.doubts import NotShownError
 from coalg.prover.core.machines import state_after
 from coalg.prover.core.ranges import plain
-from coalg.prover.core.run import NotShownError, Run
+from coalg.prover.core.run import Run
 
 END = object()
 """The state after the last value of a stream that ends."""
@@ -39,7 +40,7 @@ def _is_number(x: object) -> bool:
     return isinstance(x, int | Fraction | Symbolic) and not isinstance(x, bool | Enum)
 
 
-def _skeleton(x: Any, numbers: list[Number]) -> Hashable:
+def _skeleton(x: Any, numbers: list[Number]) -> Any:
     if _is_number(x):
         numbers.append(exact(x))
         return None
@@ -74,7 +75,7 @@ def _first_states(run: Run, seed: Any, step: Callable[[Any], Any]) -> tuple[list
         if len({_skeleton(states[start + k * stride], []) for k in range(3)}) == 1:
             return states[: start + 1], stride
     advice = "keep the state to exact numbers, tuples and tails of streams"
-    run.give_up("the states of an unfold do not keep one form", advice)
+    return run.give_up("the states of an unfold do not keep one form", advice)
 
 
 def state_at(run: Run, name: Hashable, seed: Any, step: Callable[[Any], Any], i: Symbolic) -> Any:

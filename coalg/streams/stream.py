@@ -333,7 +333,7 @@ def shape_of(stream: Colist[Any]) -> Shape | None:
 
 
 def as_number(stream: Colist[Any], value: Any, name: str = "a stream's value") -> Number:
-    """A value of a stream, exactly. A long float from its function is nearly always `int / int`, and is refused."""
+    """A stream's value, exactly. A long float from its function, nearly always `int / int`, is refused."""
     if type(value) is Rational:
         return value
     if not stream._source.is_computed or type(value) is int:

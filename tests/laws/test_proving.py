@@ -76,7 +76,7 @@ def joining(crp, m, others):
 
 
 def rotation():
-    """x stays within 1 only because the point stays on a circle, which no claim about x alone carries along."""
+    """x stays within 1 only because the point stays on a circle, which no claim about x alone says."""
     s = Stream.unfold(
         lambda t: (t, ((3 * t[0] - 4 * t[1]) / 5, (4 * t[0] + 3 * t[1]) / 5)), (exact(1), exact(0))
     )

@@ -8,9 +8,10 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from coalg.exact.symbolic import Number, Symbolic, exact
+from coalg.prover.core.doubts import NotShownError
 from coalg.prover.core.proving import shown_equal
 from coalg.prover.core.ranges import plain
-from coalg.prover.core.run import NotShownError, Run, owner
+from coalg.prover.core.run import Run, owner
 from coalg.prover.core.sequences import Machine, Range, State
 from coalg.prover.core.templates import Template, an_index, captured
 from coalg.prover.core.terms import form_of

@@ -1,4 +1,4 @@
-"""Showing that a value has a sign throughout a case: from its normal form, the conditions, or by induction."""
+"""Showing that a value has a sign throughout a case: by its normal form, the conditions or induction."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -7,7 +7,8 @@ from coalg.exact.inputs import is_whole
 from coalg.exact.polynomial import ZERO, Poly, Ring, Variable, judge_of, variables_of
 from coalg.exact.quotients import reduced
 from coalg.exact.symbolic import Number, Symbolic, exact, number, split, symbol_for
-from coalg.prover.core.run import NotShownError, Run, owner
+from coalg.prover.core.doubts import NotShownError
+from coalg.prover.core.run import Run, owner
 from coalg.prover.core.templates import an_index
 from coalg.prover.core.terms import Instance, condition
 from coalg.prover.core.unknowns import NONNEGATIVE, NONZERO

@@ -42,7 +42,7 @@ def bounded(run: Run, unknown: Unknown, low: Bound, high: Bound, *, closed: bool
     elif a is not None and not isinstance(a, Symbolic) and a == 0:
         unknown.signs = signs
     elif a is not None or b is not None:
-        unknown.meaning = split(a + step if a is not None else b - step)  # type: ignore[operator]
+        unknown.meaning = split(a + step if a is not None else b - step)
     return unknown
 
 

@@ -12,13 +12,9 @@ unknowns never depends on an inner case, and may be cached.
 
 from __future__ import annotations
 
-import linecache
-import sys
-import traceback
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from coalg.exact.errors import TooLargeError, UndecidedError, listener
@@ -42,6 +38,7 @@ from coalg.exact.quotients import reduced
 from coalg.exact.symbolic import Number, number, split, symbol_for
 from coalg.exact.sympy_bridge import CONSTANTS
 from coalg.prover.core.case import Case
+from coalg.prover.core.doubts import Doubt, doubt_for, users_line
 from coalg.prover.core.signs import witnessed_signs
 from coalg.prover.core.solver import Solver, degree, is_linear
 from coalg.prover.core.unknowns import (
@@ -49,7 +46,6 @@ from coalg.prover.core.unknowns import (
     NONZERO,
     Clause,
     Condition,
-    Doubt,
     Step,
     Unknown,
     clause_variables,
@@ -62,44 +58,11 @@ T = TypeVar("T")
 
 _current: ContextVar[Run | None] = ContextVar("run", default=None)
 current_run = _current.get
-_PACKAGE = Path(__file__).parents[2]
 _CASE_COST = 300
 
 
 class Abandoned(BaseException):
     """The case under way is empty, or other cases have taken its place."""
-
-
-class NotShownError(Exception):
-    """An inner run ended in doubt, or a step failed its check."""
-
-
-def doubt_for(error: BaseException) -> Doubt:
-    if isinstance(error, NotShownError):
-        return Doubt(
-            "a step of the proof failed its check", "state one step of an induction, or bound the sizes"
-        )
-    return Doubt(f"on symbols it raised {error!r}", place=_line_of(error))
-
-
-def _line_of(error: BaseException) -> str:
-    ours = [f for f in traceback.extract_tb(error.__traceback__) if _PACKAGE not in Path(f.filename).parents]
-    return f"{Path(ours[-1].filename).name}, line {ours[-1].lineno}" if ours else users_line()
-
-
-def users_line() -> str:
-    """The innermost line on the stack that is not the library's."""
-    frame: Any = sys._getframe()
-    while frame and (
-        _PACKAGE in Path(name := frame.f_code.co_filename).parents or name.startswith("<frozen")
-    ):
-        if frame.f_code.co_name == "explore" and frame.f_locals["self"].outer is None:
-            return ""
-        frame = frame.f_back
-    if frame is None:
-        return ""
-    text = linecache.getline(name, frame.f_lineno, frame.f_globals).strip()
-    return f"{Path(name).name}, line {frame.f_lineno}" + (text and f": {text}")
 
 
 class Run(Judge):
@@ -169,9 +132,9 @@ class Run(Judge):
             self.abandon()
         for (x, signs), *others in list(self.case.clauses):
             # An equation can leave a condition on outer unknowns alone, which the outer run must know of.
-            if not others and isinstance(x, Poly) and (judge := judge_of(x)) is not self:
-                if judge and not judge.holds((x, 1), signs):
-                    self.abandon()
+            judge = None if others else judge_of(x)
+            if judge and judge is not self and not judge.holds((x, 1), signs):
+                self.abandon()
         try:
             result = body()
         except Exception:
@@ -395,10 +358,11 @@ class Run(Judge):
         """The sign of a quotient's constant, and the factors that its sign depends on."""
         constant, factors = POSITIVE, []
         for part in x[:1] if signs in (ZERO, NONZERO) else x:
-            if isinstance(part, Poly) and (judge := judge_of(part)) and isinstance(judge, Run):
-                if (known := judge.case.known.get(Form(part))) in (POSITIVE, NEGATIVE) and judge.is_live:
-                    constant = times(constant, known)
-                    continue
+            judge = judge_of(part)
+            known = judge.case.known.get(Form(part), 0) if isinstance(judge, Run) and judge.is_live else 0
+            if known in (POSITIVE, NEGATIVE):
+                constant = times(constant, known)
+                continue
             if degree(part) > 20:
                 self.spend(degree(part) ** 2 * part.bit_length() // 400)
             content, found = (part, []) if isinstance(part, int) else part.factors()

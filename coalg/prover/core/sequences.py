@@ -17,8 +17,9 @@ from coalg.exact.inputs import is_whole
 from coalg.exact.polynomial import ANY_SIGN, NEGATIVE, POSITIVE, ZERO
 from coalg.exact.polynomial_text import write
 from coalg.exact.symbolic import Number, Symbolic, exact, split, symbol_for
+from coalg.prover.core.doubts import NotShownError
 from coalg.prover.core.ranges import bounded
-from coalg.prover.core.run import NotShownError, Run, current_run, owner
+from coalg.prover.core.run import Run, current_run, owner
 from coalg.prover.core.templates import Template
 from coalg.prover.core.terms import Entry, condition, form_of, has_sign, term, whole_part
 from coalg.prover.core.unknowns import NONNEGATIVE, NONPOSITIVE, NONZERO, Unknown

@@ -49,7 +49,7 @@ def _plain_signs(x: Ring, lift: int = 0) -> int:
     positive = all(kind == POSITIVE for kind in kinds.values())
     if lift and positive:
         homogeneous = len({sum(exponents) for exponents in x.raw.monoms()}) == 1
-        x = x * sum((v.poly() for v in variables), 0 if homogeneous else 1) ** lift  # type: ignore[assignment]
+        x = x * sum((v.poly() for v in variables), 0 if homogeneous else 1) ** lift
     assert isinstance(x, Poly)
     found = {c > 0 for c in x.raw.coeffs()}
     if len(found) == 2:

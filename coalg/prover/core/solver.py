@@ -48,7 +48,7 @@ class Solver:
         self._answers: dict[str, bool | None] = {}
 
     def _clause(self, clause: Clause) -> tuple[str, list[Variable]]:
-        """A clause's text, with a numbered field for each of its variables. It is empty if it is too large."""
+        """A clause's text, with a numbered field for each variable; empty if it is too large."""
         if clause not in self._written:
             variables = sorted(clause_variables(clause), key=lambda v: v.serial)
             fields = {v: f" {{{i}}}" for i, v in enumerate(variables)}

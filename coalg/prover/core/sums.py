@@ -38,7 +38,8 @@ from coalg.exact.symbolic import (
     symbol_for,
     variables_in,
 )
-from coalg.prover.core.run import NotShownError, Run, owner
+from coalg.prover.core.doubts import NotShownError
+from coalg.prover.core.run import Run, owner
 from coalg.prover.core.sequences import Fold, Range
 from coalg.prover.core.templates import Piece, Template, for_every, generalise
 from coalg.prover.core.terms import Entry, has_sign, index, power, rising
@@ -186,7 +187,8 @@ def _factorials(run: Run, f: Template, low: Any, high: Any) -> Number | None:
         return None
     for part, direction in zip(split(f.pieces[0].value), (1, -1), strict=True):
         content, found = (part, []) if isinstance(part, int) else part.factors()
-        factors += [(coefficients(x, [k]), n * direction) for x, n in ((content, 1), *found)]
+        factors.append((coefficients(content, [k]), direction))
+        factors += [(coefficients(x, [k]), n * direction) for x, n in found]
     if any(max(terms) > (1,) for terms, _ in factors):
         return None
     result = []
@@ -239,7 +241,7 @@ def _named(run: Run, f: Template, low: Any, high: Any, combine: Combine) -> Numb
 
 
 def _parts(f: Template) -> Iterator[tuple[Number, Number]]:
-    """A term as a sum of constants times simpler terms: one for each product of unknowns that vary with it."""
+    """A term as a sum of constants times simpler terms: one for each product of unknowns that vary."""
     top, bottom = split(f.pieces[0].value)
     own = sorted(f.own, key=lambda v: v.serial)
     scale = reduce(gcd, coefficients(bottom, own).values())

@@ -93,7 +93,7 @@ class Template:
 
     @cached_property
     def key(self) -> Hashable:
-        """Equal for two templates of numbers only if they are one function of their variables and parameters."""
+        """Equal for two templates of numbers only if they are one function of variables and parameters."""
         places = {v: i for i, v in enumerate((*self.variables, *self.parameters))}
 
         def of_variable(v: Variable) -> Hashable:

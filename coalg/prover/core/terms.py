@@ -31,8 +31,9 @@ from coalg.exact.symbolic import (
     symbol_for,
     variables_in,
 )
+from coalg.prover.core.doubts import NotShownError
 from coalg.prover.core.ranges import Bound, bounded, plain
-from coalg.prover.core.run import NotShownError, Run, owner
+from coalg.prover.core.run import Run, owner
 from coalg.prover.core.unknowns import NONNEGATIVE, NONPOSITIVE, NONZERO, Condition, Kind, Unknown
 
 _NEAR = 200
@@ -102,7 +103,8 @@ def _factors(x: Number) -> tuple[int, list[tuple[Number, int]]]:
     for part, direction in zip(split(x), (1, -1), strict=True):
         content, factors = (part, []) if isinstance(part, int) else part.factors()
         sign = -sign if content < 0 else sign
-        found += [(ratio(f), n * direction) for f, n in (*prime_powers(abs(content)), *factors)]
+        found += [(ratio(p), n * direction) for p, n in prime_powers(abs(content))]
+        found += [(ratio(f), n * direction) for f, n in factors]
     return sign, found
 
 

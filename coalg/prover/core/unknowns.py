@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, NamedTuple, Protocol
 
 from coalg.exact.polynomial import (
     NEGATIVE,
@@ -88,15 +88,16 @@ def in_signed_unknowns(x: Ring) -> Ratio:
     return substitute(x, {v: v.meaning for v in variables_of(x) if isinstance(v, Unknown) and v.meaning})
 
 
-class Condition(NamedTuple):
-    """A polynomial has one of these signs."""
+class Condition:
+    """A polynomial has one of these signs. It is equal only to itself, which asks nothing about values."""
 
-    subject: Ring
-    signs: int
+    __slots__ = ("signs", "subject")
 
-    if not TYPE_CHECKING:
-        # A comparison of tuples would ask about the polynomials' values.
-        __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+    def __init__(self, subject: Ring, signs: int) -> None:
+        self.subject, self.signs = subject, signs
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.subject, self.signs))
 
 
 Clause = tuple[Condition, ...]
@@ -115,12 +116,3 @@ class Step(NamedTuple):
     depth: int = 0
     aside: bool = False
     """Whether it is a side condition."""
-
-
-class Doubt(NamedTuple):
-    """Why a computation on unknowns shows nothing."""
-
-    reason: str
-    advice: str = ""
-    place: str = ""
-    """The user's line."""

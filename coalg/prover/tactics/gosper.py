@@ -1,4 +1,7 @@
-"""Gosper's and Zeilberger's algorithms, on rational functions of an index k (Petkovšek, Wilf and Zeilberger, A = B)."""
+"""Gosper's and Zeilberger's algorithms, on rational functions of an index k.
+
+See Petkovšek, Wilf and Zeilberger, *A = B*.
+"""
 
 from collections.abc import Sequence
 from itertools import product
@@ -60,15 +63,14 @@ def normal_form(ratio: Number, k: Variable) -> tuple[Number, list[Number], list[
     p: Number = ONE
     for i, j in product(range(len(above)), range(len(below))):
         a, b = dense(above[i], k), dense(below[j], k)
-        if len(a) == len(b) > 1 and isinstance(h := (a[-2] - b[-2]) / (len(a) - 1), Rational):
-            if (
-                h.denominator == 1
-                and 0 <= h <= _MOST_DEGREE
-                and is_nothing(above[i] - shifted(below[j], k, int(h)))
-            ):
-                p *= ring.multiply_all([shifted(below[j], k, step) for step in range(int(h))])
-                above[i] = below[j] = ONE
-    above, below = ([f for f in side if isinstance(f, Symbolic)] for side in (above, below))
+        h = (a[-2] - b[-2]) / (len(a) - 1) if len(a) == len(b) > 1 else None
+        if not isinstance(h, Rational) or h.denominator != 1 or not 0 <= h <= _MOST_DEGREE:
+            continue
+        if is_nothing(above[i] - shifted(below[j], k, int(h))):
+            p *= ring.multiply_all([shifted(below[j], k, step) for step in range(int(h))])
+            above[i] = below[j] = ONE
+    above = [f for f in above if isinstance(f, Symbolic)]
+    below = [f for f in below if isinstance(f, Symbolic)]
     return z, above, below, p
 
 
@@ -94,9 +96,10 @@ def _solved(rows: list[list[Number]], unknowns: int) -> list[Number] | None:
 def key_equation(
     a: Number, b: Number, p: Number, others: Sequence[Number], k: Variable
 ) -> tuple[Number, list[Number]] | None:
-    """x(k) and constants c with a(k) x(k + 1) - b(k - 1) x(k) + sum c_i others_i(k) = p(k), and c = 0 if it can be.
+    """x(k) and constants c with a(k) x(k + 1) - b(k - 1) x(k) + sum c_i others_i(k) = p(k).
 
-    It gives b(k - 1) x(k), the multiple of the term with ratio a/b that telescopes.
+    If it can, it takes c = 0. It gives b(k - 1) x(k), the multiple of the term with ratio a/b
+    that telescopes.
     """
     b = shifted(b, k, -1)
     up, down = dense(a, k), dense(b, k)

@@ -1,6 +1,7 @@
 """Guesses at the states of a machine, and plans for an induction."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from coalg.exact.inputs import is_whole
@@ -70,7 +71,7 @@ def state_guesses(run: Run, seed: State, step: Step, steps: Any) -> Iterator[Gue
         ]
         for _ in seed:
             found = first_case(
-                run, lambda inner: _closed_forms(inner, seed, step, steps, guess, linear=linear)
+                run, partial(_closed_forms, seed=seed, step=step, steps=steps, guess=guess, linear=linear)
             )
             if found is None or _ranges(found) == _ranges(guess):
                 break
@@ -105,21 +106,23 @@ def _least(run: Run, n: Symbolic) -> int | None:
     return low
 
 
+def _is_power(term: Unknown) -> bool:
+    return term.kind is not None and term.kind.key == "power"
+
+
 def inductions(run: Run, x: Number, signs: int, depth: int) -> Iterator[Induction]:
     """Induction on each whole unknown that is a position, a length or an exponent in x."""
     if depth > 1:
         return
     terms = [v for v in variables_in(x) if isinstance(v, Unknown) and v.kind and not hasattr(v.kind, "ends")]
-    places = {
-        v for term in terms for v in variables_in(*term.arguments[: 2 if term.kind.key == "power" else 1])
-    }  # type: ignore[union-attr]
+    places = {v for term in terms for v in variables_in(*term.arguments[: 2 if _is_power(term) else 1])}
     top = split(x)[0]
     factors: list[Poly | None] = [None]
     if signs == ZERO and isinstance(top, Poly):
         open_ = [f for f, _ in top.factors()[1] if not run.entails(number(f, 1), NONZERO)]
-        factors = [f for f in open_ if not f.degrees().keys().isdisjoint(terms)][:2]
+        factors = [*[f for f in open_ if not f.degrees().keys().isdisjoint(terms)][:2]]
     orders = (1, 2, 3) if any(hasattr(term.kind, "machine") for term in terms) else (1,)
-    # A failed plan can split the case, so the likeliest goes first: along a running sum or product, from its start.
+    # A failed plan can split the case, so the likeliest goes first: along a fold, from its start.
     ends = variables_in(*(term.arguments[0] for term in terms if isinstance(term.kind, Fold)))
     candidates = sorted(
         (v for v in sources(places) if v.whole),

@@ -82,7 +82,7 @@ def _near(x: Number) -> bool:
 
 
 def _series(z: Number, above: list[Number], below: list[Number], length: Number) -> Iterator[Series]:
-    """The series with parameters (-length, *above) and (1, *below), as one of a family that has a recurrence."""
+    """The series with parameters (-length, *above) and (1, *below), in a family with a recurrence."""
     n, m = Variable("n", whole=True), Variable("m", whole=True)
     tied: list[Callable[[Number], Number]] = [lambda x: x]
     for v in variables_in(length):
