@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from typesetting import compiled, needs_latex
 
+from coalg.cli import workers
 from coalg.cli.main import main
 
 HEAD = "from coalg import *\nfrom coalg.laws import *\nprint('noise')\n"
@@ -70,11 +71,15 @@ def test_choosing_from_the_catalogue(capsys):
     assert "found no law" in capsys.readouterr().err
 
 
-def test_the_demo(tmp_path, capsys):
+def test_the_demo(tmp_path, capsys, monkeypatch):
+    # The catalogue has tests of its own, so one erratum will do here.
+    monkeypatch.setattr(
+        workers, "verdicts", lambda paths, _, *rest, real=workers.verdicts: real(paths, "s4_", *rest)
+    )
     assert main(["demo", "-o", str(tmp_path / "new")]) == 0
     out = capsys.readouterr().out
     assert "1/60" in out
-    assert "11 errata refuted, 0 failed" in out
+    assert "0 tested, 1 errata refuted, 0 failed" in out
     assert (tmp_path / "new" / "spindles.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -262,8 +267,6 @@ def test_a_report_that_cannot_be_written_is_refused_before_the_work(verify, tmp_
 
 
 def test_the_catalogue_gets_the_cores_and_a_file_gets_one(monkeypatch, verify):
-    from coalg.cli import workers
-
     asked = []
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
     monkeypatch.setattr(workers, "verdicts", lambda _, __, jobs, ___: (x for x in asked.append(jobs) or ()))
