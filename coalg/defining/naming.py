@@ -1,6 +1,6 @@
 """Giving a model's laws and channels the call that makes them, by which they print, compare and pickle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from coalg.exact.errors import brief
@@ -9,6 +9,8 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
 from coalg.kets.channel import Channel, named_channel
 from coalg.kets.dist import Dist, named
+from coalg.kets.ket import Ket
+from coalg.kets.outcomes import is_labelled
 from coalg.kets.values import Model
 from coalg.stored import Recipe
 
@@ -32,7 +34,17 @@ def sized_channel(name: str, law: Callable[[Size, Any], Dist[K]], n: Plain) -> C
     title = f"{name}({_shown(count)})"
 
     def row(x: Any) -> Dist[K]:
-        return named(law(count, x), f"{title}({_shown(x)})", Recipe(channel, (x,)))
+        # The caller may go on to change a mapping.
+        kept = (
+            x
+            if isinstance(x, Ket)
+            else dict(x)
+            if isinstance(x, Mapping)
+            else x.copy()
+            if is_labelled(x)
+            else x
+        )
+        return named(law(count, x), f"{title}({_shown(x)})", Recipe(channel, (kept,)))
 
     ours = getattr(law, "__module__", "").startswith("coalg.")
     channel = named_channel(

@@ -1,5 +1,6 @@
 import itertools
 import math
+import pickle
 from fractions import Fraction as F
 
 import brute
@@ -142,3 +143,10 @@ def test_the_binomial_kernel(r):
 def test_a_colour_is_found_in_either_spelling():
     draw, urn = Multiset({F(1, 10): 2}), {0.1: 2, "a": 2}
     assert (polya(2)(urn)[draw], hypergeometric(2)(urn)[draw]) == (F(3, 10), F(1, 6))
+
+
+def test_a_law_keeps_the_urn_that_it_was_given():
+    urn = {"a": 1, "b": 3}
+    law = polya(1)(urn)
+    urn["a"] = 5
+    assert pickle.loads(pickle.dumps(law))[Multiset("1|a>")] == law[Multiset("1|a>")] == F(1, 4)
