@@ -17,7 +17,7 @@ from typing import Any
 from timing import cpu_time, header, row, shown
 
 from coalg import *
-from coalg.kets.dist import from_table
+from coalg.kets.dist import with_table
 
 Plain = dict[Any, Fraction]
 
@@ -59,7 +59,7 @@ class Inputs:
 
     @property
     def fresh(self) -> Dist[int]:
-        return from_table(self.weights, self.total)
+        return with_table(self.weights, self.total)
 
 
 def plain_mean(d: Plain, k: int = 1) -> Fraction:
@@ -96,8 +96,8 @@ TABLES: dict[str, tuple[Operation, Operation | None]] = {
         ),
     ),
     "hash": (lambda i: hash(i.fresh), lambda i: hash(frozenset(i.plain.items()))),
-    "==": (lambda i: i.fresh == from_table(i.same, i.total), lambda i: i.plain == i.twin),
-    "==, other total": (lambda i: i.fresh == from_table(i.doubled, 2 * i.total), lambda i: i.plain == i.twin),
+    "==": (lambda i: i.fresh == with_table(i.same, i.total), lambda i: i.plain == i.twin),
+    "==, other total": (lambda i: i.fresh == with_table(i.doubled, 2 * i.total), lambda i: i.plain == i.twin),
     "items, first time": (lambda i: list(i.fresh.items()), lambda i: sorted(i.plain.items())),
     "items, again": (lambda i: list(i.read.items()), lambda i: list(i.plain.items())),
     "look up each outcome": (

@@ -18,6 +18,9 @@ from coalg.exact.naming import polynomial_from_terms, symbols
 from coalg.exact.polynomial import Ring, Variable
 from coalg.exact.symbolic import exact, number, ratio
 from coalg.kets.channel import Channel
+from coalg.kets.dist import Dist, with_table
+from coalg.kets.multiset import Multiset
+from coalg.kets.outcomes import checked_outcomes
 from coalg.kets.predicate import Predicate, as_predicate
 from coalg.stored import public
 from coalg.streams.coalgebra import Coalgebra
@@ -54,6 +57,11 @@ def _named_only(name: str) -> Callable[..., Any]:
 
 
 # Laws and models
+
+
+def _table(weights: dict[Any, Ring], total: Ring) -> Dist[Any]:
+    """Floats that differed by their noise were two outcomes, and are now one."""
+    return with_table(checked_outcomes(weights), total)
 
 
 def _model(kind: Any, parameters: State) -> Any:
@@ -103,7 +111,7 @@ _CALLS: dict[str, Callable[..., Any]] = {
 
 
 def _called(call: Any) -> Any:
-    if not isinstance(call, _Record):  # a user's own function
+    if _Record not in type(call).__bases__:  # a user's own function
         return call
     if isinstance(call.function, MethodType):  # a model's arrival, departure or step
         return getattr(call.function.__self__, call.name)
@@ -212,7 +220,7 @@ def _from_source(kind: Any, source: Any) -> Any:
 
 
 def _stream(kind: Any, state: State) -> Any:
-    shared = vars(state["_source"])
+    shared: State = state["_source"].__dict__
     if "stream" not in shared:
         shared["stream"] = _from_source(kind, state["_source"])
     return shared["stream"].drop(state["_offset"])
@@ -343,6 +351,8 @@ def install() -> None:
         ("exact.polynomial", "_restore", polynomial_from_terms),
         ("exact.symbolic", "_normal", number),
         ("kets.dist", "from_form", _closed_form),
+        ("kets.dist", "from_table", _table),
+        ("kets.multiset", "from_pairs", Multiset.from_terms),
         ("models.jumps", "Poisson", public("poisson")),
         ("models.model", "_rebuilt", _model),
         ("streams.infinite", "Base", _Base),

@@ -5,8 +5,10 @@ Pickles name this module and `rebuild`, so those two names never change.
 
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from operator import attrgetter
-from types import FunctionType
+from types import FunctionType, MappingProxyType
 from typing import Any, NamedTuple
 
 
@@ -32,20 +34,37 @@ class Recipe(NamedTuple):
 
     def reduced(self) -> tuple[Any, ...]:
         """What `__reduce__` returns."""
-        arguments = None if self.arguments is None else tuple([_by_name(x) for x in self.arguments])
-        return rebuild, (self.maker, arguments, self.named) if self.named else (self.maker, arguments)
+        arguments = None if self.arguments is None else tuple([_storable(x) for x in self.arguments])
+        call = _storable(self.maker), arguments
+        return rebuild, (*call, self.named) if self.named else call
 
 
-class _Public:
+class Public:
+    """A public function, which pickles as its name. One that many values share is stored and found once."""
+
     def __init__(self, name: str) -> None:
         self.name = name
+
+    def __call__(self, *arguments: Any) -> Any:
+        return rebuild(self.name, arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rebuild, (self.name, None)
 
 
-def _by_name(x: Any) -> Any:
-    """A public function, as in `Channel(bernoulli)`, would otherwise be stored under the name of its file."""
-    if isinstance(x, FunctionType) and getattr(sys.modules["coalg"], x.__name__, None) is x:
-        return _Public(x.__name__)
-    return x
+class _Partial:
+    def __init__(self, f: "partial[Any]") -> None:
+        self.recipe = Recipe(partial, (f.func, *f.args), f.keywords)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.recipe.reduced()
+
+
+def _storable(x: Any) -> Any:
+    """An argument as a pickle holds it. Left alone, `bernoulli` would be stored under its file's name."""
+    if isinstance(x, FunctionType):
+        for prefix in ("", "defining."):
+            with suppress(AttributeError):
+                if public(prefix + x.__name__) is x:
+                    return Public(prefix + x.__name__)
+    return _Partial(x) if type(x) is partial else dict(x) if type(x) is MappingProxyType else x

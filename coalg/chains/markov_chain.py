@@ -21,7 +21,7 @@ from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets import averages, matrices
 from coalg.kets.averages import Observable
 from coalg.kets.channel import Channel, is_table, rows_of
-from coalg.kets.dist import Dist, DistLike, as_dist, dirac, from_table, support_of, table_of
+from coalg.kets.dist import Dist, DistLike, as_dist, dirac, support_of, table_of, with_table
 from coalg.kets.matrices import Matrix, Vector
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
@@ -124,7 +124,7 @@ class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
         return [i for i, holds in enumerate(values) if holds]
 
     def _law(self, table: Table) -> Dist[S]:
-        return from_table({self.states[i]: w for i, w in table[0].items()}, table[1])
+        return with_table({self.states[i]: w for i, w in table[0].items()}, table[1])
 
     def _named(self, classes: list[list[int]]) -> tuple[tuple[S, ...], ...]:
         return tuple(tuple(self.states[i] for i in members) for members in classes)

@@ -25,7 +25,7 @@ from coalg.exact.real import Real
 from coalg.exact.symbolic import Number, exact, ratio, share, split, variables_in
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.averages import numeric
-from coalg.kets.dist import Dist, checked, formula_of, from_series, from_table, table_of
+from coalg.kets.dist import Dist, checked, formula_of, from_series, table_of, with_table
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import holds_unknowns, like
 from coalg.kets.series import Point
@@ -186,7 +186,7 @@ class Prior(Model, Distribution[K]):
             keys = [[(j, i) for i in range(len(simplex))] for j, simplex in enumerate(simplices)]
             points = [[split(interval(run, key, f"x{key[1]}", 0, None))[0] for key in row] for row in keys]
             groups[:] = [[run.case.made[key] for key in row] for row in keys]
-            table = evaluate(self.value_at([from_table(dict(enumerate(p)), sum(p)) for p in points]))
+            table = evaluate(self.value_at([with_table(dict(enumerate(p)), sum(p)) for p in points]))
             if holds_unknowns(tuple(table[0])):
                 run.give_up("this cannot be integrated exactly: the outcomes must not depend on its argument")
             return table
@@ -224,7 +224,7 @@ class Prior(Model, Distribution[K]):
             return from_series(
                 unlisted[0].as_series(lambda y: [Point(self.expect(lambda x: channel(x)[y]), y)])
             )
-        return from_table(without_zeros(weights), total)
+        return with_table(without_zeros(weights), total)
 
 
 def _is_unlisted(outcomes: Outcomes[Any]) -> bool:

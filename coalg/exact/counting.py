@@ -26,6 +26,8 @@ def _tidy(x: Number) -> Any:
 def rising(x: Plain, k: Plain, step: Plain = 1) -> Any:
     """The rising factorial (x)_k = x (x + 1) ... (x + k - 1), or k factors that are `step` apart.
 
+    x is any number or symbol, and k a whole number from 0 up.
+
     >>> rising("1/2", 3), rising(2, 3, step=5)
     (15/8, 168)
     """
@@ -43,7 +45,7 @@ def rising(x: Plain, k: Plain, step: Plain = 1) -> Any:
 
 
 def falling(x: Plain, k: Plain) -> Any:
-    """The falling factorial x (x - 1) ... (x - k + 1).
+    """The falling factorial x (x - 1) ... (x - k + 1), for a whole k from 0 up.
 
     >>> falling(5, 2), falling(2, 3)
     (20, 0)
@@ -52,7 +54,7 @@ def falling(x: Plain, k: Plain) -> Any:
 
 
 def factorial(n: Plain) -> Any:
-    """n! = 1 * 2 * ... * n, as an `int` whose quotients are exact.
+    """n! = 1 * 2 * ... * n for a whole n from 0 up, as an `int` whose quotients are exact.
 
     >>> factorial(4), factorial(4) / 9
     (24, 8/3)
@@ -70,6 +72,8 @@ def factorial(n: Plain) -> Any:
 
 def choose(n: Plain, k: Plain) -> Any:
     """The binomial coefficient n (n - 1) ... (n - k + 1) / k!, which is 0 for a negative k.
+
+    n is any number or symbol, and k a whole number.
 
     >>> choose(5, 2), choose(5, 7), choose("1/2", 2)
     (10, 0, -1/8)

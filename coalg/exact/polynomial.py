@@ -28,6 +28,9 @@ NEGATIVE, ZERO, POSITIVE = 1, 2, 4
 """Signs. A set of them is their sum."""
 ANY_SIGN = NEGATIVE | ZERO | POSITIVE
 
+_SCRATCH = 4
+"""A product of long polynomials takes this many times its own length while it is worked out."""
+
 next_serial = itertools.count(1).__next__
 
 
@@ -221,9 +224,8 @@ class Poly:
         return object.__getattribute__(self, name)
 
     def __add__(self, other: Ring) -> Ring:
-        wide = len(self.variables) > 24 and isinstance(other, Poly)
-        if wide and not set(self.variables).issuperset(variables_of(other)):
-            return self._postponed(other)  # type: ignore[arg-type]
+        if len(self.variables) > 24 and isinstance(other, Poly) and other.degrees().keys() - self.variables:
+            return self._postponed(other)
         variables, a, b = self._with(other)
         return _wrap(variables, a + b)
 
@@ -244,7 +246,11 @@ class Poly:
         if (work := len(a) * len(b)) > 500:
             degrees = [i + j for i, j in zip(a.degrees(), b.degrees(), strict=True)]
             terms = min(work, _most_terms(degrees, a.total_degree() + b.total_degree()))
-            _spend(variables, max(terms, work // 1000), _height(a) + _height(b) if terms > 20_000 else 0)
+            _spend(
+                variables,
+                max(terms, work // 1000),
+                _SCRATCH * (_height(a) + _height(b)) if terms > 2000 else 0,
+            )
         return Poly(variables, a * b)
 
     __radd__ = __add__

@@ -31,6 +31,8 @@ def reduced(top: Ring, bottom: Ring) -> Ratio:
 
 def add(a: Ring, b: Ring, c: Ring, d: Ring) -> Ratio:
     """a/b + c/d."""
+    if type(b) is type(d) is int and b == d == 1:
+        return a + c, 1
     if same(b, d):
         return reduced(a + c, b)
     shared = gcd(b, d)
@@ -45,6 +47,8 @@ def subtract(a: Ring, b: Ring, c: Ring, d: Ring) -> Ratio:
 
 
 def multiply(a: Ring, b: Ring, c: Ring, d: Ring) -> Ratio:
+    if type(b) is type(d) is int and b == d == 1:
+        return a * c, 1
     if is_zero(a) or is_zero(c):
         return 0, 1
     g, h = 1 if same(d, 1) else gcd(a, d), 1 if same(b, 1) else gcd(c, b)
@@ -66,7 +70,7 @@ def raised(a: Ring, b: Ring, n: int) -> Ratio:
 
 
 def has_relations(x: Ring) -> bool:
-    return isinstance(x, Poly) and any(map(_relation, x.variables))
+    return type(x) is Poly and any(map(_relation, x.variables))
 
 
 def by_relations(x: Ring) -> Ring:

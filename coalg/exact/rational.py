@@ -14,11 +14,12 @@ from coalg.exact.floats import is_narrow, printed, short_number
 from coalg.exact.integers import LARGE, lowest_terms, power, product
 from coalg.exact.plain_numbers import Plain, from_number, from_text
 from coalg.exact.real import Real, logarithm
-from coalg.stored import Recipe
+from coalg.stored import Public, Recipe
 
 _Arithmetic = Callable[[int, int, int, int], Any]
 _Operator = Callable[["Rational", Any], "Rational"]
 _new = object.__new__
+_RATIONAL = Public("Rational")
 
 
 def coprime(top: int, bottom: int) -> Rational:
@@ -139,7 +140,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any]
 class Rational(Fraction):
     """A `Fraction` that stays exact under arithmetic and prints as 1/60 at any length.
 
-    A float beside it goes through the input rule, so 0.1 means one tenth. Its `hash` is
+    A float beside it goes through the input rule, so 0.1 means one tenth, under `==` too. Its `hash` is
     Fraction's. A root that is not rational is a SymPy expression.
 
     >>> Rational(1, 3) + 0.1, f"{Rational(2, 3):.1%}", Rational(4, 9) ** 0.5
@@ -211,7 +212,11 @@ class Rational(Fraction):
         return logarithm([(1, self._numerator, self._denominator)], 1, base, digits)
 
     def subs(self, values: object = None, /, **named: object) -> Rational:
-        """The number itself: it has no symbols to replace."""
+        """The number itself: it has no symbols to replace.
+
+        >>> Rational(1, 3).subs(r=2)
+        1/3
+        """
         return self
 
     def _text(self, write: Callable[[int], str]) -> str:
@@ -228,7 +233,11 @@ class Rational(Fraction):
         return numerals.formatted(self, spec) if spec else str(self)
 
     def latex(self, write: Callable[[int], str] = numerals.to_digits) -> str:
-        """The number in LaTeX, for a math environment."""
+        r"""The number in LaTeX, for a math environment.
+
+        >>> print(Rational(1, 3).latex())
+        \frac{1}{3}
+        """
         top, _, bottom = abs(self)._text(write).replace(" (", r"\text{ (").replace(")", ")}").partition("/")
         return "-" * (self < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
@@ -241,7 +250,7 @@ class Rational(Fraction):
         return mp.make_mpf(libmp.from_rational(self._numerator, self._denominator, precision, rounding))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Recipe("Rational", (self._numerator, self._denominator)).reduced()
+        return _RATIONAL, (self._numerator, self._denominator)
 
     def __copy__(self) -> Rational:
         return self

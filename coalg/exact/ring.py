@@ -66,6 +66,8 @@ def rising(start: Ring, length: int, step: Ring) -> Ring:
         check_size("this product", length)
     if isinstance(start, int) and isinstance(step, int):
         return integers.product(range(start, start + length * step, step))
+    if length > 1000:
+        check_size("this product", length, length * length.bit_length())
     return product([start + i * step for i in range(length)])
 
 

@@ -71,7 +71,7 @@ def split(x: Number | int) -> Ratio:
 
 
 def provisos_of(x: object) -> Provisos:
-    return x._provisos if isinstance(x, Symbolic | Provisional) else _NONE
+    return x._provisos if type(x) is Symbolic or type(x) is Provisional else _NONE
 
 
 def _divisor(x: Ring) -> None:
@@ -126,7 +126,9 @@ def exact(x: Plain, name: str = "the value") -> Number:
 
 
 def _operand(x: Symbolic, y: Any) -> Ratio | None:
-    if isinstance(y, Symbolic | Rational):
+    if type(y) is Symbolic:
+        return y._top, y._bottom
+    if type(y) is int or isinstance(y, Rational):
         return split(y)
     if isinstance(y, Real):
         return y.formula(lambda n: split(x._applied("log", n) or _constant_log(n)))
@@ -149,7 +151,7 @@ def _operators(compute: Callable[[Ring, Ring, Ring, Ring], Ratio], plain: Any) -
             if isinstance(y, numbers.Number):  # an error that a fraction would not raise
                 x.taint(f"combined with a {type(y).__name__}")
             return NotImplemented
-        first, second = (pair, split(x)) if swapped else (split(x), pair)
+        first, second = (pair, (x._top, x._bottom)) if swapped else ((x._top, x._bottom), pair)
         if compute is quotients.divide:
             _divisor(second[0])
         provisos = x._provisos | more if (more := provisos_of(y)) else x._provisos
@@ -211,7 +213,12 @@ class Symbolic:
 
     @property
     def is_constant(self) -> bool:
-        """Whether it is one definite number, such as exp(-2)."""
+        """Whether it is one definite number, such as exp(-2).
+
+        >>> from coalg import poisson
+        >>> poisson(2)[0].is_constant
+        True
+        """
         return self._judge is CONSTANTS and is_constant(split(self))
 
     def _applied(self, function: str, *arguments: Any) -> Any:
@@ -240,7 +247,12 @@ class Symbolic:
         raise InvalidTypeError(f"{self!r} is symbolic and cannot be {how}; give it a value with .subs()")
 
     def approximate(self, digits: int = 15) -> Real:
-        """A constant as a decimal."""
+        """A constant as a `Real` that shows this many digits.
+
+        >>> from coalg import poisson
+        >>> poisson(1)[0].approximate(5)
+        0.36788
+        """
         if not self.is_constant:
             self.needs_value("turned into a decimal", "keep it exact; for a logarithm use .log()")
         if not self:
@@ -256,7 +268,12 @@ class Symbolic:
         return Real.computed(compute, digits=digits)
 
     def evalf(self, digits: int = 15) -> Any:
-        """A constant as a SymPy Float, with every digit right."""
+        """A constant as a SymPy Float, with every digit right.
+
+        >>> from coalg import poisson
+        >>> poisson(1)[0].evalf(5)
+        0.36788
+        """
         return self.approximate(digits)._sympy_()
 
     def __float__(self) -> float:
@@ -335,7 +352,12 @@ class Symbolic:
         return _power(exact(base), self)
 
     def log(self, base: Plain | None = None, *, digits: int = 15) -> Any:
-        """The logarithm: a decimal of a constant, a term in a proof, and otherwise a SymPy expression."""
+        """The logarithm: a decimal of a constant, a term in a proof, and otherwise a SymPy expression.
+
+        >>> from coalg import poisson, symbols
+        >>> poisson(2)[0].log(), symbols("r").log()
+        (-2.0, log(r))
+        """
         if self.is_constant:
             return self.approximate(digits).log(base)
         if (found := self._applied("log", self)) is not None:
@@ -372,7 +394,15 @@ class Symbolic:
         return hash(float(self)) if self.is_constant else hash((Form(self._top), Form(self._bottom)))
 
     def subs(self, values: Mapping[Any, Plain] | None = None, /, **named: Plain) -> Number:
-        """Replace symbols, given by name or as keys of a mapping, by numbers or other expressions."""
+        """Replace symbols, given by name or as keys of a mapping, by numbers or other expressions.
+
+        Values at which a generic answer does not hold are refused, and so is a name that no symbol has.
+
+        >>> from coalg import symbols
+        >>> a, b = symbols("a b")
+        >>> (a / (a + b)).subs({a: 1}, b=2)
+        1/3
+        """
         change = Substitution(values, named)
         result = change(self)
         change.check_names()
@@ -400,7 +430,12 @@ class Symbolic:
         return to_sympy(split(self))
 
     def latex(self) -> str:
-        """The formula in LaTeX, for a math environment."""
+        r"""The formula in LaTeX, for a math environment.
+
+        >>> from coalg import symbols
+        >>> print(symbols("omega_a").latex())
+        \omega_{a}
+        """
         self.taint("turned into text")
         return to_latex(split(self))
 

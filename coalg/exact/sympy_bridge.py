@@ -3,7 +3,6 @@
 An irrational constant such as exp(-2) or sqrt(5) becomes a variable whose judge is `CONSTANTS`.
 """
 
-import unicodedata
 from functools import cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from coalg.exact import quotients
 from coalg.exact.balls import ball_sign
 from coalg.exact.constants import complex_ball, constant_sign
 from coalg.exact.errors import InvalidValueError, UndecidedError, ZeroDivisorError, brief
+from coalg.exact.letters import name_in_latex
 from coalg.exact.numerals import abbreviated, to_digits
 from coalg.exact.plain_numbers import from_number
 from coalg.exact.polynomial import (
@@ -42,9 +42,6 @@ class _Constants(Judge):
         return not is_constant(x) or self.holds(x, signs)
 
 
-_GREEK_NAMES = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
-upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
-GREEK_NAMES = frozenset(_GREEK_NAMES.split())
 CONSTANTS = _Constants()
 _constants: dict[Any, Variable] = {}
 
@@ -107,27 +104,6 @@ def text_of(x: Any, *, complete: bool = True, readable: bool = False) -> str:
     """
     expression = to_sympy(x) if isinstance(x, tuple) else x
     return str(_printer(complete=complete, readable=readable)().doprint(expression))
-
-
-def name_in_latex(name: str) -> str:
-    """A symbol's name. What follows an underscore is a subscript, so x1 and x_1 stay apart."""
-
-    def word(text: str) -> str:
-        if len(text) == 1 and unicodedata.name(text, "").startswith(("GREEK SMALL", "GREEK CAPITAL")):
-            spelt = unicodedata.name(text).split()[-1].lower().replace("lamda", "lambda")
-            text = spelt.capitalize() if text.isupper() else spelt
-        if text in GREEK_NAMES:
-            return "\\" + text
-        if len(text) == 1 and not text.isascii():
-            return rf"\textit{{{text}}}"  # pdflatex sets accents in text only
-        if (len(text) == 1 and text != "_") or (text.isascii() and text.isdigit()):
-            return text
-        if not text.isascii():
-            return " ".join(map(word, text))
-        return r"\mathit{" + text.replace("_", r"\_") + "}"
-
-    head, _, tail = name.partition("_")
-    return f"{word(head)}_{{{word(tail)}}}" if head and tail else word(name)
 
 
 def to_latex(x: Any) -> str:

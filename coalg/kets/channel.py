@@ -23,7 +23,7 @@ from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Symbolic, share, substituted
 from coalg.kets import domains, matrices
-from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, from_table, mixture, tensor
+from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, mixture, tensor, with_table
 from coalg.kets.distribution import Distribution
 from coalg.kets.domains import Domain, Wires
 from coalg.kets.matrices import Matrix
@@ -637,7 +637,7 @@ def discard(x: Any) -> Dist[tuple[()]]:
     >>> discard("x")
     1|()>
     """
-    return from_table({(): 1}, 1)
+    return with_table({(): 1}, 1)
 
 
 @_wiring(Wires(2, 2), lambda after: domains.parts_of(after, 2)[::-1])

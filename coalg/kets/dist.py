@@ -7,7 +7,8 @@ True
 
 from __future__ import annotations
 
-from collections.abc import Callable, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
+from itertools import starmap
 from operator import mul
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
@@ -18,20 +19,22 @@ from coalg.exact.limits import current_limits, limits
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.polynomial import Ring, judge_of, report
 from coalg.exact.rational import ONE, ZERO, Rational
+from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Substitution, Symbolic, number, share, substituted
-from coalg.kets import averages, information, measure, series, sums, tables, transport
+from coalg.kets import averages, folds, information, measure, series, sums, tables, transport
 from coalg.kets.averages import Observable, numeric
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER, Formula, as_it_stands, require_one, tabulated
-from coalg.kets.ket import Ket, terms_of
+from coalg.kets.ket import Ket, listed_terms, terms_of
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered, sort_key
 from coalg.kets.outcomes import (
     by_value,
+    checked_outcomes,
     distinct,
     find,
+    find_as_spelt,
     has_other_spelling,
-    hashable,
     holds_unknowns,
     is_labelled,
     is_listing,
@@ -42,7 +45,7 @@ from coalg.kets.outcomes import (
 )
 from coalg.kets.predicate import PredicateLike, as_function, check_key, likelihood, likelihoods, truths
 from coalg.kets.series import Point, Series
-from coalg.kets.sets import as_outcomes
+from coalg.kets.sets import Multisets, Partitions, as_outcomes
 from coalg.kets.tables import Table, without_zeros
 from coalg.notation.text import Gap, Term, elided
 from coalg.prover.core.run import Run, current_run
@@ -86,8 +89,12 @@ class Dist(Ket[K, Number], Distribution[K]):
 
     @staticmethod
     def from_terms(terms: Iterable[tuple[L, Plain]]) -> Dist[L]:
-        """The distribution of some pairs (outcome, probability), in which an outcome may recur."""
-        return from_table(*tables.from_chances(list(terms)))
+        """The distribution of some pairs (outcome, probability), in which an outcome may recur.
+
+        >>> Dist.from_terms([("a", "1/4"), ("b", "1/2"), ("a", "1/4")])
+        1/2|a> + 1/2|b>
+        """
+        return with_table(*tables.from_chances(listed_terms(terms)))
 
     @staticmethod
     def from_weights(weights: str | Mapping[L, Plain]) -> Dist[L]:
@@ -96,10 +103,12 @@ class Dist(Ket[K, Number], Distribution[K]):
         >>> Dist.from_weights({"a": 1, "b": 3})
         1/4|a> + 3/4|b>
         """
+        if type(weights) is dict and tables.are_counts(weights.values()):
+            return with_table(checked_outcomes(weights.copy()), sum(weights.values()))
         table, _ = tables.weighed(
             terms_of(weights, "Dist.from_weights", "for a list, pass dict(enumerate(weights))")
         )
-        dist = from_table(
+        dist = with_table(
             *tables.normalised(
                 table, lambda: InvalidValueError("a distribution needs a weight that is not 0")
             )
@@ -113,8 +122,8 @@ class Dist(Ket[K, Number], Distribution[K]):
     def from_formula(chance: Callable[[L], Plain], outcomes: Iterable[L], *, check: bool = True) -> Dist[L]:
         """The law that gives each of these outcomes `chance(outcome)`. It answers one without a table.
 
-        The chances must add up to 1. That is checked if they are few, if their sum has a closed form, and
-        whenever the table is built. `check=False` takes your word for it, which also spares a proof the sum.
+        The chances must add up to 1. That is checked if there are at most 2,000, if their sum has a closed
+        form, and whenever the table is built. `check=False` takes your word, and spares a proof the sum.
 
         >>> from coalg import choose, up_to
         >>> Dist.from_formula(lambda k: choose(2, k) / 4, up_to(2))
@@ -124,7 +133,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         formula = Formula(as_it_stands(function(chance, "the formula")), members, check=check)
         if check and members.is_unknown:
             terms = formula.as_series()
-            require_one(series.integral(terms, lambda _: 1))
+            require_one(series.mass(terms))
             return from_series(terms)
         dist = from_formula(formula)
         if check and (current_run() or members.at_least() <= EAGER):
@@ -175,12 +184,14 @@ class Dist(Ket[K, Number], Distribution[K]):
         return self._values
 
     def holds_unknowns(self) -> bool:
+        """Whether it depends on an unknown of a proof. The checker calls this."""
         if self._is_unknown():
             return True
         weights, total = self._table()
         return is_listing(weights) or isinstance(judge_of(total, *weights.values()), Run)
 
     def substituted(self, change: Change) -> Dist[K]:
+        """The law with each symbolic number in it changed. `subs` calls this."""
         if self._is_unknown():
             return from_series(substituted(tuple(self._terms()), change))
         weights, total = self._table()
@@ -199,12 +210,11 @@ class Dist(Ket[K, Number], Distribution[K]):
         if self._stored is None:
             return series.integral(self._terms(), lambda y: int(by_value(y) == by_value(x)))
         weights, total = self._stored
-        if not Run.live and has_other_spelling(x):
+        weight = find(weights, x) if Run.live else find_as_spelt(weights, x)
+        if weight is None and not Run.live and has_other_spelling(x):
             if not hasattr(self, "_spelt"):
                 self._spelt = keyed_by_value(weights)
-            weight = self._spelt.get(by_value(hashable(x)))
-        else:
-            weight = find(weights, x)
+            weight = self._spelt.get(by_value(x))
         if weight is not None:
             return share(weight, total)
         if formula:
@@ -241,7 +251,11 @@ class Dist(Ket[K, Number], Distribution[K]):
         return self._probabilities().items()
 
     def support(self) -> tuple[K, ...]:
-        """The possible outcomes, in order."""
+        """The possible outcomes, in order.
+
+        >>> Dist({"b": "1/2", "a": "1/2", "c": 0}).support()
+        ('a', 'b')
+        """
         if (
             self._formula
             and self._is_unknown()
@@ -252,7 +266,12 @@ class Dist(Ket[K, Number], Distribution[K]):
 
     @property
     def is_symbolic(self) -> bool:
-        """Whether some probability depends on a symbol."""
+        """Whether some probability depends on a symbol.
+
+        >>> from coalg import symbols
+        >>> bernoulli(symbols("r")).is_symbolic
+        True
+        """
         weights, total = table = self._table()
         if tables.is_plain(table):
             return False
@@ -260,7 +279,11 @@ class Dist(Ket[K, Number], Distribution[K]):
         return any(isinstance(p, Symbolic) and not p.is_constant for p in self.values())
 
     def weights(self) -> tuple[dict[K, Any], Any]:
-        """Whole weights and their total, unreduced and in no fixed order; with symbols, polynomials."""
+        """Whole weights and their total, unreduced and in no fixed order; with symbols, polynomials.
+
+        >>> Dist("1/3|a> + 2/3|b>").weights()
+        ({'a': 1, 'b': 2}, 3)
+        """
         weights, total = self._table()
         if not tables.is_plain((weights, total)):
             report("asked for its unreduced weights", total, *weights.values())
@@ -309,7 +332,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         if self._is_unknown():
             return self.bind(lambda x: dirac(f(x)))
         weights, total = self._support()
-        return from_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
+        return with_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
 
     def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
         """Draw x, then draw from channel(x). The same as `channel >> self`.
@@ -323,7 +346,11 @@ class Dist(Ket[K, Number], Distribution[K]):
         return mixture(self, lambda x: checked(channel(x), x))
 
     def flatten(self: Dist[Dist[L]]) -> Dist[L]:
-        """The mixture that a distribution over distributions describes."""
+        """The mixture that a distribution over distributions describes.
+
+        >>> uniform([dirac(0), uniform([0, 1])]).flatten()
+        3/4|0> + 1/4|1>
+        """
         return mixture(self, lambda x: as_dist(x, "an outcome to flatten"))
 
     def __matmul__(self, other: Dist[L]) -> Dist[tuple[K, L]]:
@@ -359,10 +386,14 @@ class Dist(Ket[K, Number], Distribution[K]):
         weights, total = self._support()
         values, _ = likelihoods(p, weights)
         kept = without_zeros(like(weights, zip(weights, map(mul, weights.values(), values), strict=True)))
-        return from_table(*tables.with_zeros_of(total, tables.normalised(kept, impossible)))
+        return with_table(*tables.with_zeros_of(total, tables.normalised(kept, impossible)))
 
     def marginal(self, *positions: int) -> Dist[Any]:
-        """The law of one part of outcomes that are tuples, or of the tuple of several parts."""
+        """The law of one part of outcomes that are tuples, or of the tuple of several parts.
+
+        >>> uniform([("a", 0), ("a", 1), ("b", 1)]).marginal(0)
+        2/3|a> + 1/3|b>
+        """
         places = [whole(i, "a position", None) for i in positions]
 
         def parts(x: Any) -> Any:
@@ -374,31 +405,67 @@ class Dist(Ket[K, Number], Distribution[K]):
             raise InvalidValueError("say which position to keep, as in marginal(0)")
         return self.map(parts)
 
+    @definition
+    def fold(self, step: Callable[[L, Any, int], L], start: L, *, reverse: bool = False) -> Dist[L]:
+        """The law of a statistic of a multiset or partition, which `step(state, x, count)` builds from `start`.
+
+        For a multiset, x is each colour in order. For a partition of n, x is each size from n down to 1, and
+        its count the number of parts of that size. A count may be 0. `reverse` goes the other way.
+        A product law needs no table for this, and the fewer the states, the faster it is.
+
+        >>> from coalg import multinomial
+        >>> multinomial(3)(uniform("ab")).fold(lambda most, colour, count: max(most, count), 0)
+        3/4|2> + 1/4|3>
+        """
+        return self.map(folds.folding(step, start, folds.places_of(self._to_fold(), reverse=reverse)))
+
+    def highest_sum(self, k: Plain) -> Dist[Any]:
+        """The law of the sum of the k highest numbers in a multiset or partition; of all, if it has fewer.
+
+        >>> from coalg import multinomial
+        >>> multinomial(4)(uniform(range(1, 7))).highest_sum(3)[18]
+        7/432
+        """
+        step = folds.keeping(whole(k, "the number to keep"))
+        return self.fold(step, (0, 0), reverse=folds.are_draws(self._to_fold())).marginal(1)
+
+    def _to_fold(self) -> Collection[Any]:
+        outcomes = None if self._formula is None else self._formula.outcomes
+        return outcomes if isinstance(outcomes, Multisets | Partitions) else self._support()[0]
+
     def disintegrate(self) -> tuple[Dist[Any], Any]:
-        """Split a law of pairs into its first marginal and the Channel that gives the second part."""
+        """Split a law of pairs into its first marginal and the Channel that gives the second part.
+
+        >>> first, channel = uniform([("a", 0), ("a", 1), ("b", 1)]).disintegrate()
+        >>> first, channel("a")
+        (2/3|a> + 1/3|b>, 1/2|0> + 1/2|1>)
+        """
         weights, total = self._support()
-        groups = tally([pair(x)[0] for x in weights], [[(x[1], w)] for x, w in weights.items()])
-        sums_ = like(groups, [(x, sum(w for _, w in row)) for x, row in groups.items()])
-        rows = like(
-            groups,
-            [
-                (x, from_table(*tables.with_zeros_of(total, (like(weights, row), sums_[x]))))
-                for x, row in groups.items()
-            ],
+        marginal, rows = tables.by_first_part(weights, total)
+        channel = Dist.channel_from_rows(
+            like(marginal, zip(marginal, starmap(with_table, rows), strict=True))
         )
-        return from_table(sums_, total), Dist.channel_from_rows(rows)
+        return with_table(marginal, total), channel
 
     def convolve(self, other: Dist[Any]) -> Dist[Any]:
-        """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings."""
+        """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings.
+
+        >>> uniform([0, 1]).convolve(uniform([0, 10]))
+        1/4|0> + 1/4|1> + 1/4|10> + 1/4|11>
+        """
         other = as_dist(other, "what is added")
         if self._is_unknown() or other._is_unknown():
             return (self @ other).map(lambda both: sums.added(*map(sums.summand, both)))
-        return from_table(*sums.convolve(sums.summands(self._table()), sums.summands(other._table())))
+        return with_table(*sums.convolve(sums.summands(self._table()), sums.summands(other._table())))
 
     def iid_sum(self, n: int) -> Dist[Any]:
-        """The law of the sum of n independent copies."""
+        """The law of the sum of n independent copies, for a whole n from 0 up.
+
+        >>> uniform([0, 1]).iid_sum(2)
+        1/4|0> + 1/2|1> + 1/4|2>
+        """
         table, count = sums.summands(self._table()), whole(n, "the number of copies")
-        return self if count == 1 else from_table(*sums.iid_sum(table, count))
+        return self if count == 1 else with_table(*sums.iid_sum(table, count))
 
     # Questions
 
@@ -421,13 +488,21 @@ class Dist(Ket[K, Number], Distribution[K]):
 
         It is exact, unless the function gives decimals, as a logarithm does. Multisets and distributions
         average as formal sums, to a `Measure`.
+
+        >>> import math
+        >>> uniform([1, 2]).expect(lambda k: k * k), uniform([1, 2]).expect(math.log)
+        (5/2, 0.346573590279973)
         """
         if self._is_unknown():
             return series.integral(self._terms(), averages.observer(f))
         return averages.average(table := self._support(), averages.observed(table, f, kets=True))
 
     def moment(self, k: int, f: Observable[K] | None = None, *, central: bool = False) -> Any:
-        """E[X^k], or E[(X - E X)^k] if `central`. X is the outcome, or f of it."""
+        """E[X^k], or E[(X - E X)^k] if `central`, for a whole k from 0 up. X is the outcome, or f of it.
+
+        >>> uniform([0, 2]).moment(3), uniform([0, 2]).moment(3, central=True)
+        (4, 0)
+        """
         k = whole(k, "the order of a moment")
         if self._is_unknown():
             value, mean = averages.observer(f), self.expect(f) if central else 0
@@ -435,14 +510,22 @@ class Dist(Ket[K, Number], Distribution[K]):
         return averages.moment(table := self._support(), averages.observed(table, f), k, central=central)
 
     def variance(self, f: Observable[K] | None = None) -> Any:
-        """E[X^2] - E[X]^2. X is the outcome, or f of it."""
+        """E[X^2] - E[X]^2. X is the outcome, or f of it.
+
+        >>> uniform(range(1, 7)).variance()
+        35/12
+        """
         if self._is_unknown():
             return self.moment(2, f) - self.expect(f) ** 2
         values = averages.observed(table := self._support(), f)
         return averages.covariance(table, values, values)
 
     def covariance(self, f: Observable[K] | None = None, g: Observable[K] | None = None) -> Any:
-        """The covariance of two functions; by default, of the two parts of outcomes that are pairs."""
+        """E[f g] - E[f] E[g]. By default f and g are the two parts of outcomes that are pairs.
+
+        >>> uniform([(0, 0), (1, 1)]).covariance()
+        1/4
+        """
         f = (lambda x: numeric(pair(x)[0])) if f is None else f
         g = (lambda x: numeric(pair(x)[1])) if g is None else g
         if self._is_unknown():
@@ -460,34 +543,54 @@ class Dist(Ket[K, Number], Distribution[K]):
         f = (lambda x: numeric(pair(x)[0])) if f is None else f
         g = (lambda x: numeric(pair(x)[1])) if g is None else g
         if (spread := self.variance(f) * self.variance(g)) == 0:
-            raise ZeroDivisorError(
-                "a correlation needs two quantities that vary, and one of these is constant"
-            )
+            raise ZeroDivisorError("a correlation needs two quantities that vary; one is constant")
         return self.covariance(f, g) / spread ** Rational(1, 2)
 
     def cdf(self, x: Any) -> Number:
-        """The probability of an outcome that is at most x."""
+        """The probability of an outcome that is at most x.
+
+        >>> uniform(range(1, 7)).cdf(2)
+        1/3
+        """
         return self.prob(averages.at_most(x)) if self._is_unknown() else averages.cdf(self._table(), x)
 
     def quantile(self, q: Plain) -> K:
-        """The least outcome whose cdf is at least q."""
+        """The least outcome whose cdf is at least q, for q from 0 to 1.
+
+        >>> uniform(range(1, 7)).quantile(0.9)
+        6
+        """
         level = probability(q, "the level of a quantile")
         return averages.quantile(*self._comparable("a quantile"), level)
 
     def median(self) -> K:
-        """The lower median."""
+        """The lower median, `quantile(1/2)`.
+
+        >>> uniform(range(1, 7)).median()
+        3
+        """
         return self.quantile(Rational(1, 2))
 
     def modes(self) -> tuple[K, ...]:
-        """All the most probable outcomes, in order."""
+        """All the most probable outcomes, in order.
+
+        >>> uniform("abbcc").modes()
+        ('b', 'c')
+        """
         return averages.modes(self._comparable("the modes")[0])
 
     def total_variation(self, other: Dist[K]) -> Number:
-        """Half the sum of the absolute differences."""
+        """The total variation distance: half the sum of the absolute differences.
+
+        >>> uniform("ab").total_variation(uniform("bc"))
+        1/2
+        """
         return information.total_variation(self._table(), _only_dist(other)._table())
 
-    def wasserstein(self, other: Dist[L], distance: Callable[[K, L], Plain] | None = None) -> Number:
+    def wasserstein(self, other: Dist[L], distance: Callable[[K, L], Plain] | None = None) -> Any:
         """The least expected distance(x, y) over all couplings of the two. By default it is |x - y|.
+
+        It is exact, unless `distance` gives decimals.
 
         >>> Dist("1/3|0> + 2/3|2>").wasserstein(Dist("1/2|1> + 1/2|2>"))
         1/2
@@ -496,24 +599,40 @@ class Dist(Ket[K, Number], Distribution[K]):
         return transport.wasserstein(self._support(), _only_dist(other)._support(), metric)
 
     def entropy(self, *, base: Plain | None = None, digits: int = 15) -> Any:
-        """Shannon entropy, -sum p log p, in nats unless a base is given: a decimal, or with symbols a SymPy
-        expression.
+        """Shannon entropy, -sum p log p, in nats unless a base is given.
+
+        It is a `Real` that shows `digits` digits, or with symbols a SymPy expression.
+
+        >>> Dist("1/2|a> + 1/4|b> + 1/4|c>").entropy(base=2)
+        1.5
         """
         return information.entropy(self._support(), base, digits)
 
     def kl_divergence(self, other: Dist[Any], *, base: Plain | None = None, digits: int = 15) -> Any:
-        """The Kullback-Leibler divergence, sum p log(p/q); infinite if `other` misses an outcome."""
+        """The Kullback-Leibler divergence, sum p log(p/q); infinite if `other` misses an outcome.
+
+        >>> dirac("a").kl_divergence(uniform("ab"), base=2), uniform("ab").kl_divergence(dirac("a"))
+        (1.0, +inf)
+        """
         return information.divergence(self._table(), _only_dist(other)._table(), base, digits)
 
     def mutual_information(self, *, base: Plain | None = None, digits: int = 15) -> Any:
-        """The divergence of a law of pairs from the product of its marginals."""
+        """The divergence of a law of pairs from the product of its marginals.
+
+        >>> uniform([(0, 0), (1, 1)]).mutual_information(base=2)
+        1.0
+        """
         first, second = self.map(lambda x: pair(x)[0]), self.marginal(1)
         return self.kl_divergence(first @ second, base=base, digits=digits)
 
     # Export
 
     def to_numpy(self, outcomes: Iterable[K] | None = None) -> Any:
-        """The probabilities as floats: of the outcomes given, or of the support in order."""
+        """The probabilities as floats: of the outcomes given, or of the support in order.
+
+        >>> uniform("ab").to_numpy("abc").tolist()
+        [0.5, 0.5, 0.0]
+        """
         import numpy
 
         if outcomes is not None:
@@ -522,7 +641,11 @@ class Dist(Ket[K, Number], Distribution[K]):
         return numpy.array([float(weights[x] / total) for x in self])
 
     def to_pandas(self) -> Any:
-        """A pandas Series of the exact probabilities, with tuples kept whole as its labels."""
+        """A pandas Series of the exact probabilities, with tuples kept whole as its labels.
+
+        >>> uniform("ab").to_pandas()["a"]
+        1/2
+        """
         import pandas
 
         return pandas.Series(list(self.values()), pandas.Index(list(self), dtype=object, tupleize_cols=False))
@@ -552,7 +675,7 @@ class Dist(Ket[K, Number], Distribution[K]):
 DistLike: TypeAlias = Dist[Any] | Mapping[Any, Plain] | str
 
 
-def from_table(weights: dict[K, Any], total: Ring) -> Dist[K]:
+def with_table(weights: dict[K, Any], total: Ring) -> Dist[K]:
     """The trusted constructor: weights that add up to the total. See `tables`."""
     if type(total) is int and total < 0:  # what is left of a polynomial denominator
         weights, total = like(weights, [(x, -w) for x, w in weights.items()]), -total
@@ -573,7 +696,7 @@ def from_series(terms: Series) -> Dist[Any]:
     terms = series.listed(terms)
     if all(isinstance(term, Point) for term in terms):
         weights, total = ring.over_common_total([Rational(w) if isinstance(w, int) else w for w, _ in terms])  # type: ignore[misc]
-        return from_table(without_zeros(tally([x for _, x in terms], weights)), total)  # type: ignore[misc]
+        return with_table(without_zeros(tally([x for _, x in terms], weights)), total)  # type: ignore[misc]
     dist: Dist[Any] = _new(Dist)
     dist._series = terms
     dist._stored = dist._formula = dist._values = None
@@ -615,13 +738,13 @@ def mixture(omega: Dist[K], row: Callable[[K], Dist[L]]) -> Dist[L]:
     """`bind`, for a function that is known to give distributions."""
     if not Run.live:
         weights, total = omega._table()
-        return from_table(*tables.mixed(weights.values(), total, (row(x)._table() for x in weights)))
+        return with_table(*tables.mixed(weights.values(), total, (row(x)._table() for x in weights)))
     if omega._is_unknown():
         return from_series(series.bind(omega._terms(), lambda x: row(x)._terms()))
     weights, total = omega._support()
     rows = [row(x) for x in weights]
     if not any(dist._is_unknown() for dist in rows):
-        return from_table(*tables.mixed(weights.values(), total, [dist._table() for dist in rows]))
+        return with_table(*tables.mixed(weights.values(), total, [dist._table() for dist in rows]))
     return from_series(
         series.bind(
             [Point(share(w, total), dist) for w, dist in zip(weights.values(), rows, strict=True)],
@@ -665,7 +788,7 @@ def dirac(x: K) -> Dist[K]:
     >>> dirac("a")
     1|a>
     """
-    return from_table({x: 1} if type(x) in (int, str) else tally([x], [1]), 1)
+    return with_table({x: 1} if type(x) in (int, str) else tally([x], [1]), 1)
 
 
 def uniform(outcomes: Iterable[K]) -> Dist[K]:
@@ -679,7 +802,7 @@ def uniform(outcomes: Iterable[K]) -> Dist[K]:
     counts = distinct(outcomes, "the outcomes")
     if not counts:
         raise InvalidValueError("a uniform distribution needs at least one outcome")
-    return from_table(counts, sum(counts.values()))
+    return with_table(counts, sum(counts.values()))
 
 
 def bernoulli(r: Plain) -> Dist[int]:
@@ -694,7 +817,7 @@ def bernoulli(r: Plain) -> Dist[int]:
         if type(chance) is Rational
         else ring.over_common_total([chance])
     )
-    return from_table(without_zeros({0: bottom - top, 1: top}), bottom)
+    return with_table(without_zeros({0: bottom - top, 1: top}), bottom)
 
 
 def tensor(*dists: Dist[Any]) -> Dist[Any]:
@@ -707,4 +830,4 @@ def tensor(*dists: Dist[Any]) -> Dist[Any]:
     if Run.live and any(d._is_unknown() for d in factors):
         rest = tensor(*factors[1:])
         return factors[0].bind(lambda x: rest.map(lambda others: (x, *others)))
-    return from_table(*tables.tensor([d._table() for d in factors]))
+    return with_table(*tables.tensor([d._table() for d in factors]))

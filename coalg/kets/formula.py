@@ -9,13 +9,13 @@ from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
-from coalg.exact.inputs import probability
+from coalg.exact.inputs import positive, probability
 from coalg.exact.limits import check_digits, check_size, current_limits, limits
 from coalg.exact.rational import ZERO, Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Number, exact
 from coalg.kets import series, tables
-from coalg.kets.outcomes import tally
+from coalg.kets.outcomes import holds_unknowns, tally
 from coalg.kets.sets import NONE, Outcomes, Span
 from coalg.kets.tables import Table
 from coalg.prover.core.sums import summation
@@ -24,6 +24,8 @@ from coalg.stored import Recipe
 
 EAGER = 200
 """A user's formula with no more outcomes than this is tabulated at once."""
+CHECKED = 2000
+"""One with no more than this is tabulated, to check its sum, before it first answers."""
 
 
 def as_it_stands(f: Any) -> Any:
@@ -53,6 +55,8 @@ class Formula:
         self.name = "this law"
         self.shape: Any = None
         """What a shortcut knows of its form."""
+        self.family: Any = None
+        """Which of the library's laws a shortcut knows it to be."""
         self.kernel: Callable[[], Table | None] | None = None
         """A shortcut's way to its table."""
 
@@ -66,7 +70,14 @@ class Formula:
 
     def value(self, member: Any) -> Number:
         found = self.as_given(None if member is NONE else member)
-        return exact(found, "a chance") if self.is_trusted else probability(found, "a chance")
+        if self.is_trusted:
+            return exact(found, "a chance")
+        # A proof checks the sum in any case, and that bounds each chance by 1.
+        return (
+            positive(found, "a chance", strictly=False)
+            if holds_unknowns(found)
+            else probability(found, "a chance")
+        )
 
     def at(self, x: Any) -> Number:
         member = self.outcomes.read(x)
@@ -77,16 +88,13 @@ class Formula:
 
     def check_total(self) -> Table | None:
         """Check that a law too large for a table at once adds up to 1, if that is within reach."""
-        table = None
-        if (total := self._closed_total()) is not None:
-            require_one(total)
-        else:
-            now = current_limits()
-            with (
-                limits(outcomes=min(now.outcomes, 20_000), bytes=min(now.bytes, 2**22)),
-                suppress(TooLargeError),
-            ):
-                table = tabulated(self)
+        table, now = None, current_limits()
+        small = limits(outcomes=min(now.outcomes, CHECKED), bytes=min(now.bytes, 2**22))
+        with suppress(TooLargeError), small:
+            table = tabulated(self)
+        with suppress(TooLargeError):
+            if table is None and (total := self._closed_total()) is not None:
+                require_one(total)
         self.unchecked = False
         return table
 

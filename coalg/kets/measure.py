@@ -105,9 +105,11 @@ class Measure(Ket[K, Number]):
         return Recipe("Measure", (self._values,)).reduced()
 
     def holds_unknowns(self) -> bool:
+        """Whether it depends on an unknown of a proof."""
         return holds_unknowns(tuple(self._values.items()))
 
     def substituted(self, change: Change) -> Any:
+        """The ket with each symbolic number in it changed. `subs` calls this."""
         return _ket(substituted(list(self._values.items()), change))
 
     def sort_rank(self) -> Any:

@@ -70,7 +70,7 @@ class Multiset(Ket[K, int]):
 
     def __new__(cls, counts: str | Mapping[K, Plain] = "0") -> Multiset[K]:
         if isinstance(counts, str) and not counts:  # as EfProb prints it
-            return from_pairs(())
+            return with_pairs(())
         return cls.from_terms(terms_of(counts, "Multiset", "to count the items of a list, use Multiset.of"))
 
     @staticmethod
@@ -110,7 +110,7 @@ class Multiset(Ket[K, int]):
             counts = Counter(listed)
         except TypeError as error:
             raise unhashable(listed) or error from None
-        return from_pairs(tuple(checked_outcomes(counts).items()))
+        return with_pairs(tuple(checked_outcomes(counts).items()))
 
     def _counts(self) -> dict[K, int]:
         if Run.live and any(holds_unknowns(x) for x, _ in self._pairs):
@@ -213,7 +213,7 @@ class Multiset(Ket[K, int]):
         counts = dict(self._pairs)
         for x, n in _multiset(other)._pairs:
             counts[x] = counts.get(x, 0) + n
-        return from_pairs(tuple(checked_outcomes(counts).items()))
+        return with_pairs(tuple(checked_outcomes(counts).items()))
 
     def __radd__(self, other: int) -> Multiset[K]:
         """Lets `sum` start from 0."""
@@ -238,7 +238,7 @@ class Multiset(Ket[K, int]):
 
     def __matmul__(self, other: Multiset[L]) -> Multiset[tuple[K, L]]:
         check_size("this tensor", len(self._pairs) * len(_multiset(other)._pairs))
-        return from_pairs(tuple([((x, y), m * n) for x, m in self._pairs for y, n in other._pairs]))
+        return with_pairs(tuple([((x, y), m * n) for x, m in self._pairs for y, n in other._pairs]))
 
     def __le__(self, other: Multiset[K]) -> bool:
         theirs = _multiset(other)._counts()
@@ -349,7 +349,7 @@ def _multiset(x: Any) -> Multiset[Any]:
     return x
 
 
-def from_pairs(pairs: tuple[tuple[K, int], ...]) -> Multiset[K]:
+def with_pairs(pairs: tuple[tuple[K, int], ...]) -> Multiset[K]:
     """The trusted constructor: distinct elements with positive counts."""
     multiset: Multiset[K] = _new(Multiset)
     multiset._pairs = pairs
@@ -357,7 +357,7 @@ def from_pairs(pairs: tuple[tuple[K, int], ...]) -> Multiset[K]:
 
 
 def with_hashes(rows: list[tuple[tuple[K, int], ...]], hashes: list[int]) -> list[Multiset[K]]:
-    """`from_pairs` for a whole table, whose sums of fingerprints are known."""
+    """`with_pairs` for a whole table, whose sums of fingerprints are known."""
     multisets: list[Multiset[K]] = list(map(_new, repeat(Multiset, len(rows))))
     for multiset, pairs, code in zip(multisets, rows, hashes, strict=True):
         multiset._pairs = pairs
@@ -368,8 +368,8 @@ def with_hashes(rows: list[tuple[tuple[K, int], ...]], hashes: list[int]) -> lis
 def from_counts(counts: dict[K, int]) -> Multiset[K]:
     """The trusted constructor for counts that may be 0."""
     if Run.live:
-        return from_pairs(tuple([(x, _known(n)) for x, n in counts.items() if isinstance(n, Symbolic) or n]))
-    return from_pairs(tuple([p for p in counts.items() if p[1]] if 0 in counts.values() else counts.items()))
+        return with_pairs(tuple([(x, _known(n)) for x, n in counts.items() if isinstance(n, Symbolic) or n]))
+    return with_pairs(tuple([p for p in counts.items() if p[1]] if 0 in counts.values() else counts.items()))
 
 
 def counts_of(multiset: Multiset[K]) -> tuple[tuple[K, int], ...]:

@@ -25,6 +25,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 PLAIN: set[type] = {int, str, bool, Rational, Whole}
+_CONTAINERS = PLAIN | {tuple, frozenset, type(None)}
 
 
 class Arrangement(tuple[Any, ...]):
@@ -100,12 +101,6 @@ def unhashable(outcomes: Iterable[object]) -> InvalidTypeError | None:
                 f"an outcome must be hashable, and {brief(x)} is not; use a tuple, frozenset or Multiset"
             )
     return None
-
-
-def hashable(x: K) -> K:
-    if error := unhashable([x]):
-        raise error
-    return x
 
 
 def _inside(x: Any, change: Any) -> Any:
@@ -187,7 +182,7 @@ def checked_outcomes(table: dict[K, Any]) -> dict[K, Any]:
     """The table with one outcome for each value: floats without their noise, and other libraries' exact
     numbers as Python's. NaN is refused.
     """
-    if not (kinds := _kinds_inside(table)):
+    if PLAIN.issuperset(map(type, table)) or (kinds := _kinds_inside(table)) <= _CONTAINERS:
         return table
     foreign = {
         k
@@ -228,6 +223,14 @@ def tally(outcomes: Iterable[K], amounts: Iterable[Any]) -> dict[K, Any]:
     return table if type(table) is Listing else checked_outcomes(table)  # type: ignore[return-value]
 
 
+def find_as_spelt(table: Mapping[Any, V], x: Any) -> V | None:
+    """What a table holds for an outcome in just that form."""
+    try:
+        return table.get(x)
+    except TypeError as error:
+        raise unhashable([x]) or error from None
+
+
 def find(table: Mapping[Any, V], x: Any, default: Any = None) -> Any:
     """What a table holds for an outcome, in whichever form either has it."""
     if Run.live and type(table) is not Listing and holds_unknowns(x):
@@ -255,6 +258,12 @@ def is_labelled(x: object) -> bool:
 def distinct(outcomes: Iterable[K], name: str) -> dict[K, int]:
     """Each outcome of a finite iterable, with how often it is there."""
     return tally(sequence(outcomes, name, ordered=False), repeat(1))
+
+
+def outcomes_of(tables: list[Any]) -> dict[Any, int]:
+    """The outcomes that some tables have between them, as keys."""
+    outcomes = chain.from_iterable(tables)
+    return tally(outcomes, repeat(1)) if Run.live else checked_outcomes(dict.fromkeys(outcomes, 1))
 
 
 def labels_of(labels: Iterable[K], *, ordered: bool = True) -> tuple[K, ...]:

@@ -14,6 +14,7 @@ from coalg.exact.inputs import Size, count, size, whole, whole_or_none
 from coalg.exact.integers import capped_choose, partition_count
 from coalg.exact.limits import check_size, current_limits
 from coalg.exact.plain_numbers import Plain
+from coalg.exact.rational import Whole
 from coalg.exact.symbolic import Symbolic
 from coalg.kets import series
 from coalg.kets.multiset import Multiset, NumberedMultiset, counts_of, from_counts
@@ -276,6 +277,14 @@ class SetPartition(_Stored):
     __slots__ = ()
 
     @staticmethod
+    def from_labels(labels: Iterable[Any]) -> SetPartition:
+        """The positions that share a label."""
+        blocks: dict[Any, list[int]] = {}
+        for i, label in enumerate(labels):
+            blocks.setdefault(label, []).append(i)
+        return SetPartition(map(tuple, blocks.values()))
+
+    @staticmethod
     def read(x: Any) -> SetPartition:
         shaped = isinstance(x, tuple) and all(isinstance(block, tuple) and block for block in x)
         members = [i for block in x for i in block] if shaped else []
@@ -345,7 +354,7 @@ class Compositions(_Splits[tuple[int, ...]]):
     name, member = "compositions_of", Composition
 
     def how_many(self) -> Size:
-        return 2 ** (self.size - 1) if self.size > 0 else 1
+        return Whole(2) ** (self.size - 1) if self.size > 0 else 1
 
     def at_least(self) -> int:
         return 1 << min(max(self._bounds()[0] - 1, 0), 64)

@@ -17,14 +17,14 @@ from coalg.exact.errors import InvalidValueError
 from coalg.exact.floats import long_floats_are_refused, spacing
 from coalg.exact.inputs import positive
 from coalg.exact.integers import all_lowest_terms
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_size, fits
 from coalg.exact.plain_numbers import is_float
 from coalg.exact.polynomial import Poly, Ring, is_zero, same, variables_of
 from coalg.exact.quotients import divided, gcd
-from coalg.exact.rational import coprime
+from coalg.exact.rational import ZERO, Rational, coprime
 from coalg.exact.symbolic import Number, ratio, share
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import Listing, checked_outcomes, find, is_listing, keyed_by_value, like, tally
+from coalg.kets.outcomes import Listing, checked_outcomes, find, is_listing, keyed_by_value, like, pair, tally
 from coalg.notation.text import Term
 from coalg.prover.core.run import Run
 
@@ -43,7 +43,7 @@ def is_plain(table: Table) -> bool:
 
 def without_zeros(weights: Weights) -> Weights:
     if Run.live:
-        return like(weights, [pair for pair in weights.items() if not is_zero(pair[1])])  # type: ignore[no-any-return]
+        return like(weights, [term for term in weights.items() if not is_zero(term[1])])  # type: ignore[no-any-return]
     return weights if all(weights.values()) else {x: w for x, w in weights.items() if w}
 
 
@@ -51,17 +51,25 @@ def possible(table: Table) -> Table:
     """The table for a use that relies on every outcome in it being possible."""
     if not Run.live or all(table[0].values()):
         return table
-    return like(table[0], [pair for pair in table[0].items() if pair[1]]), table[1]
+    return like(table[0], [term for term in table[0].items() if term[1]]), table[1]
+
+
+def are_counts(values: Collection[Any]) -> bool:
+    """Whether there are some values, all of them positive ints."""
+    check_size("this distribution", len(values))
+    return set(map(type, values)) == {int} and min(values) > 0
 
 
 def weighed(terms: Sequence[Term]) -> Table:
     """Terms with coefficients that are 0 or more, over their common denominator."""
-    check_size("this distribution", len(terms))
     values = [c for _, c in terms]
     total: Ring = 1
-    if not (set(map(type, values)) == {int} and min(values) >= 0):
-        values = [0 if _is_residue(x) and x < 0 else x for x in values]
-        values, total = ring.over_common_total([positive(x, "a weight", strictly=False) for x in values])
+    if not are_counts(values):
+        if set(map(type, values)) != {Rational} or min([x.numerator for x in values]) < 0:
+            values = [
+                ZERO if _is_residue(x) and x < 0 else positive(x, "a weight", strictly=False) for x in values
+            ]
+        values, total = ring.over_common_total(values)
     return without_zeros(tally([x for x, _ in terms], values)), total
 
 
@@ -130,47 +138,46 @@ def trimmed(weights: Weights, total: Ring, before: Ring) -> Table:
     return like(weights, [(x, divided(w, common)) for x, w in weights.items()]), divided(total, common)
 
 
-def _added_in(result: Any, bottom: Ring, rows: list[tuple[Ring, Table]], total: Ring) -> Table:
-    """Add weighted tables to `result`, whose weights are over `bottom`."""
-    common = ring.lcm([bottom, *[row_total for _, (_, row_total) in rows]])
-    bits, entries = total.bit_length() + common.bit_length(), sum([len(row[0]) for _, row in rows])
-    if bits * (entries + len(result)) > 8_000_000 and not Run.live:
-        outcomes = set().union(*[table for _, (table, _) in rows])
-        check_size(_MIXTURE, len(result) + len(outcomes.difference(result)), bits)
+def _added_in(so_far: Table, weights: Iterable[Ring], rows: list[Table], total: Ring, entries: int) -> Table:
+    """Add rows with this many entries to a table, each by its weight. That table is used up."""
+    result: Any
+    result, bottom = so_far
+    common = ring.lcm([bottom, *[row_total for _, row_total in rows]])
+    bits = total.bit_length() + common.bit_length()
+    if not fits(entries + len(result), bits):
+        outcomes = () if Run.live else set().union(*[table for table, _ in rows]).difference(result)
+        check_size(_MIXTURE, len(result) + len(outcomes), bits)
     if result and not same(common, bottom):
         scale = divided(common, bottom)
         result = like(result, [(y, w * scale) for y, w in result.items()])
-    if Run.live and any(is_listing(table) for _, (table, _) in rows):
+    if Run.live and any(is_listing(table) for table, _ in rows):
         result = Listing(result.items())
-    for weight, (table, row_total) in rows:
+    for (table, row_total), weight in zip(rows, weights):  # noqa: B905 - the other weights are for later rows
         scale = weight if row_total is common else weight * divided(common, row_total)
         for y, w in table.items():
             if y in result:
                 result[y] += scale * w
             else:
                 result[y] = scale * w
-    check_size(_MIXTURE, len(result), bits)
     return result, common
 
 
 def mixed(weights: Collection[Ring], total: Ring, tables: Iterable[Table]) -> Table:
     """The mixture of tables in the proportions weights/total. It holds only a batch of them at a time."""
     result: Table = {}, 1
-    rows, held, shortest = [], 0, sys.maxsize
-    for i, row in enumerate(zip(weights, tables, strict=True), 1):
-        table, row_total = row[1]
+    rows, entries, remaining = [], 0, iter(weights)
+    lengths: list[int] = []
+    for row in tables:
         rows.append(row)
-        held += len(table) * (row_total.bit_length() + 500)
-        if len(table) < shortest:
-            shortest = len(table)
-        if held > _BATCH:
-            if i >= 16:  # too much work is refused as well, though its answer may be short
-                check_size(_MIXTURE, shortest * len(weights) // 25)
-            result, rows, held = _added_in(*result, rows, total), [], 0
-    found, common = _added_in(*result, rows, total)
-    return trimmed(
-        without_zeros(found if is_listing(found) else checked_outcomes(found)), total * common, total
-    )
+        entries += len(row[0])
+        if entries > 1000 and entries * (row[1].bit_length() + 500) > _BATCH:
+            lengths += [len(table) for table, _ in rows]
+            if len(lengths) >= 16:  # too much work is refused as well, though its answer may be short
+                check_size(_MIXTURE, min(lengths) * len(weights) // 25)
+            result, rows, entries = _added_in(result, remaining, rows, total, entries), [], 0
+    found, common = _added_in(result, remaining, rows, total, entries)
+    found = found if Run.live and is_listing(found) else checked_outcomes(found)
+    return trimmed(without_zeros(found), total * common, total)
 
 
 def tensor(tables: Sequence[Table]) -> Table:
@@ -178,12 +185,30 @@ def tensor(tables: Sequence[Table]) -> Table:
     for table, _ in tables:
         count = min(count * len(table), 10**18)
     check_size("this tensor", count, sum([total.bit_length() + 64 for _, total in tables]))
-    weights: list[Ring] = [1]
-    for table, _ in tables:
-        weights = [a * b for a in weights for b in table.values()]
+    weights: Iterable[Ring] = tables[0][0].values() if tables else [1]
+    for table, _ in tables[1:]:
+        factors = list(table.values())
+        weights = [a * b for a in weights for b in factors]
     pairs = zip(itertools.product(*[table for table, _ in tables]), weights, strict=True)
     listing = Run.live and any(is_listing(table) for table, _ in tables)
     return Listing(pairs) if listing else dict(pairs), ring.product([total for _, total in tables])  # type: ignore[return-value]
+
+
+def by_first_part(weights: Weights, total: Ring) -> tuple[Weights, list[Table]]:
+    """A table of pairs as the weights of its first parts, and for each of those the table of second parts."""
+    groups = like(weights, [])
+    for both, w in weights.items():
+        x, y = pair(both)
+        if x in groups:
+            groups[x].append((y, w))
+        else:
+            groups[x] = [(y, w)]
+    groups = groups if is_listing(groups) else checked_outcomes(groups)
+    sums = [sum([w for _, w in row]) for row in groups.values()]
+    rows = [
+        with_zeros_of(total, (like(weights, row), n)) for row, n in zip(groups.values(), sums, strict=True)
+    ]
+    return like(groups, zip(groups, sums, strict=True)), rows
 
 
 def probabilities(table: Table) -> dict[Any, Number]:
@@ -203,7 +228,9 @@ def side_by_side(first: Weights, second: Weights) -> list[tuple[Any, Ring, Ring]
     if is_listing(first) or is_listing(second):
         both = tally([*first, *second], itertools.repeat(1))
         return [(x, find(first, x, 0), find(second, x, 0)) for x in both]
-    mine, theirs = (first, second) if first.keys() == second.keys() else map(keyed_by_value, (first, second))
+    if first.keys() == second.keys():
+        return [(x, w, second[x]) for x, w in first.items()]
+    mine, theirs = keyed_by_value(first), keyed_by_value(second)
     return [(x, mine.get(x, 0), theirs.get(x, 0)) for x in {**mine, **theirs}]
 
 

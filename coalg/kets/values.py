@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, ClassVar, NoReturn, Self
 
+from coalg.exact.letters import GREEK_NAMES
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.symbolic import Change, Substitution, substituted
-from coalg.exact.sympy_bridge import GREEK_NAMES
 from coalg.kets.outcomes import holds_unknowns
 from coalg.notation.latex import Latex, Mathematical, escaped
 from coalg.stored import Recipe
@@ -24,7 +24,12 @@ class HoldsSymbols:
         raise NotImplementedError
 
     def subs(self, values: Mapping[Any, Plain] | None = None, /, **named: Plain) -> Self:
-        """Replace symbols, given by name or as keys. Values that make it invalid are refused."""
+        """Replace symbols, given by name or as keys. Values that make it invalid are refused.
+
+        >>> from coalg import bernoulli, symbols
+        >>> bernoulli(symbols("r")).subs(r="1/3")
+        2/3|0> + 1/3|1>
+        """
         change = Substitution(values, named)
         result: Self = self.substituted(change)
         change.check_names()

@@ -19,7 +19,7 @@ from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_size
 from coalg.exact.symbolic import exact
-from coalg.kets.dist import Dist, from_table
+from coalg.kets.dist import Dist, with_table
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import labels_of
 from coalg.networks import bif_numbers
@@ -281,7 +281,7 @@ def mechanisms(text: str) -> dict[str, Mechanism]:
             common = math.gcd(*weights)
             table[values] = _exact_row(
                 states[name], fractions[i * width : (i + 1) * width], numbers
-            ) or from_table(
+            ) or with_table(
                 {x: w // common for x, w in zip(states[name], weights, strict=True) if w}, total // common
             )
         return Mechanism(tuple(parents), lambda *values: table[values], states[name])

@@ -8,7 +8,7 @@ from typing import Any
 from coalg.exact.errors import ZeroDivisorError, brief
 from coalg.exact.polynomial import Ring, is_zero
 from coalg.kets import tables
-from coalg.kets.dist import Dist, from_table
+from coalg.kets.dist import Dist, with_table
 from coalg.kets.outcomes import tally
 from coalg.networks import kernels as kernels  # it attaches itself
 from coalg.networks.evidence import Evidence, combinations
@@ -112,7 +112,7 @@ class Posterior:
         sources: list[Variable | Evidence] = [*variables, *self.evidence]
         for source in sources:
             table = tables.with_zeros_of(source.total, table)
-        return from_table(*table)
+        return with_table(*table)
 
     def separated(self, first: Collection[str], second: Collection[str], given: Collection[str]) -> bool:
         """Whether `given` and the sharp evidence cut every path in the ancestors' moral graph."""

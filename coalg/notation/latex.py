@@ -1,10 +1,10 @@
 """Writing kets and other results as LaTeX. Users' text stays text, in TeX, MathJax and KaTeX alike."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
+from coalg.exact.letters import MATHEMATICS
 from coalg.exact.numerals import abbreviated, to_digits
 from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Symbolic
@@ -15,36 +15,11 @@ from coalg.notation.text import FormalSum, Text
 _SPECIAL = {c: "\\" + c for c in "#$%&_{}"} | {
     "\\": r"\backslash{}",
     "^": r"\hat{\ }",
-    "~": r"{\sim}",
+    "~": r"\tilde{\ }",
     "<": "{<}",
     ">": "{>}",
     "|": "{|}",
 }
-_GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
-_SIGNS = """♠spadesuit ♣clubsuit ♡heartsuit ♢diamondsuit ♥heartsuit ♦diamondsuit
-≤leq ≥geq ≠neq ≈approx ∞infty ∧wedge
-±pm ×times ÷div ·cdot →rightarrow ←leftarrow ↑uparrow ↓downarrow ↔leftrightarrow ⇒Rightarrow ↦mapsto ¬neg
-∨vee ⊤top ⊥bot ∅emptyset ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ⊕oplus ⊗otimes ∘circ •bullet ★star †dagger
-∀forall ∃exists ∂partial ∇nabla √surd ⟨langle ⟩rangle ♭flat ♯sharp ♮natural ℓell ςvarsigma ϑvartheta ϖvarpi
-εvarepsilon ϵepsilon φvarphi ϕphi µmu ϱvarrho ≅cong ≡equiv ∼sim …ldots"""
-
-
-def _greek(letter: str) -> str:
-    name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
-    return name.capitalize() if letter.isupper() else name
-
-
-COMMANDS = {c: _greek(c) for c in _GREEK} | {word[0]: word[1:] for word in _SIGNS.split()}
-"""The characters that pdflatex knows only as commands."""
-MATHEMATICS = {
-    **{c: "\\" + command for c, command in COMMANDS.items()},
-    **{c: rf"\mathrm{{{twin}}}" for c, twin in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)},
-    **{c: f"{{}}^{digit}" for digit, c in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
-    **{c: f"{{}}_{digit}" for digit, c in enumerate("₀₁₂₃₄₅₆₇₈₉")},
-    "−": "-",
-    "°": r"{}^\circ",
-}
-"""How to write characters outside ASCII in a math environment, with no package."""
 _SPECIAL |= {c: f"{{{code}}}" for c, code in MATHEMATICS.items()}
 
 

@@ -3,11 +3,10 @@
 import re
 
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
-from coalg.exact.sympy_bridge import GREEK_NAMES
-from coalg.notation.latex import COMMANDS
+from coalg.exact.letters import COMMANDS, GREEK_NAMES
 from coalg.notation.text import DEEPEST
 
-_TOKEN = re.compile(r"\\hat\{\\ \}|\\backslash\{\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(r"\\(?:hat|tilde)\{\\ \}|\\backslash\{\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
 _PLAIN = {
     **dict.fromkeys(
         [r"\left", r"\right", r"\big", r"\Big", r"\bigg", r"\bigl", r"\bigr", r"\displaystyle"], ""
@@ -19,7 +18,7 @@ _PLAIN = {
     r"\rangle": ">",
     r"\hat{\ }": "^",
     r"\backslash{}": "\\",
-    r"\sim": "~",
+    r"\tilde{\ }": "~",
     r"\infty": "inf",
     r"\cdot": "*",
     r"\times": "*",

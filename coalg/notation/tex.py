@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from coalg.notation.latex import MATHEMATICS
+from coalg.exact.letters import MATHEMATICS
 
 UNKNOWN_CHARACTERS = r"""\protected\def\coalgchar#1#2{% #1 if this document can set it, or else its code #2
   \ifnum\ifdefined\Umathchar1\else\ifcsname u8:\detokenize{#1}\endcsname

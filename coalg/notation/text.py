@@ -115,9 +115,9 @@ class Text:
         kinds = set(map(type, items)) if type(self) is Text else None
         if kinds == {int} and -(10**60) < min(items) <= max(items) < 10**60:
             return map(str, items)
-        if kinds == {Rational} and write == self.coefficient and len(items) > 1:  # so all are between 0 and 1
+        if kinds == {Rational} and write == self.coefficient and len(items) > 1:
             return [
-                f"{a}/{b}" if b < 10**60 else f"{to_digits(a)}/{to_digits(b)}"
+                f"{a}/{b}" if a < b < 10**60 else to_digits(a) + f"/{to_digits(b)}" * (b > 1)
                 for a, b in map(Rational.as_integer_ratio, items)
             ]
         return map(write, items)

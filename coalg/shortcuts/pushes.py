@@ -7,7 +7,7 @@ from coalg.exact import integers
 from coalg.exact.limits import check_size
 from coalg.exact.switch import shortcut
 from coalg.kets.channel import Channel, is_table, posterior, pushed, rows_of
-from coalg.kets.dist import Dist, from_table, table_of
+from coalg.kets.dist import Dist, table_of, with_table
 from coalg.kets.outcomes import has_other_spelling, holds_unknowns, keyed_by_value, unhashable
 from coalg.kets.tables import is_plain, trimmed, without_zeros
 
@@ -92,7 +92,7 @@ def by_a_matrix(channel: Channel[Any, Any], omega: Dist[Any]) -> Dist[Any] | Non
         entries = [{outputs[y]: w for y, w in row.items()} for row, _ in scaled.values()]
         channel.memo["matrix"] = IntegerMatrix(entries, len(outputs))
     image = channel.memo["matrix"].after([weights.get(x, 0) for x in scaled], [s for _, s in scaled.values()])
-    return from_table(*trimmed(without_zeros(dict(zip(outputs, image, strict=True))), total * common, total))
+    return with_table(*trimmed(without_zeros(dict(zip(outputs, image, strict=True))), total * common, total))
 
 
 @shortcut(posterior)
@@ -103,4 +103,4 @@ def by_a_column(channel: Channel[Any, Any], prior: Dist[Any], y: Any) -> Dist[An
         return None
     scaled = rows.scaled
     joint = {x: w * row[0][y] * row[1] for x, w in table_of(prior)[0].items() if y in (row := scaled[x])[0]}
-    return from_table(joint, sum(joint.values())) if joint else None
+    return with_table(joint, sum(joint.values())) if joint else None

@@ -13,7 +13,7 @@ from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.switch import as_defined, shortcut
 from coalg.exact.symbolic import Number, Symbolic, ratio
-from coalg.kets.dist import Dist, from_table
+from coalg.kets.dist import Dist, with_table
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import holds_unknowns
 from coalg.kets.sets import Composition, Partition, SetPartition, compositions_of, set_partitions_of
@@ -62,7 +62,7 @@ def number_of_tables(prior: Gibbs, n: Any, k: Any, more: int, start: int) -> Dis
         check_size(what, more**3 // 30)
         return None
     if room == 0:
-        return from_table({start: 1}, 1)
+        return with_table({start: 1}, 1)
     symbolic = any(isinstance(x, Symbolic) for x in prior.arguments().values())
     check_size(what, more**3 // 30 if symbolic else 1)
     a, unit, tops, total = _openings(prior, int(n), int(k), more, what, 1 if symbolic else room + 1)
@@ -76,7 +76,7 @@ def number_of_tables(prior: Gibbs, n: Any, k: Any, more: int, start: int) -> Dis
         row = [s * top for s, top in zip(stirling_numbers(more, stay, a, room, unit), tops, strict=True)]
     weights = dict(enumerate(row, start))
     return (
-        from_table(without_zeros(weights), total) if type(prior) is CRP or is_a_law(weights, total) else None
+        with_table(without_zeros(weights), total) if type(prior) is CRP or is_a_law(weights, total) else None
     )
 
 
@@ -159,7 +159,7 @@ def seat(crp: Gibbs, sizes: Iterable[Plain]) -> Dist[int] | None:
     if (found := _seating(crp, sizes)) is None:
         return None
     a, t, joining, total = found
-    return from_table(dict(enumerate([*joining, t + len(joining) * a])), total)
+    return with_table(dict(enumerate([*joining, t + len(joining) * a])), total)
 
 
 @shortcut(OrderedCRP.seat)
@@ -168,7 +168,7 @@ def seat_in_a_row(restaurant: OrderedCRP, sizes: Iterable[Plain]) -> Dist[tuple[
         return None
     a, t, joining, total = found
     gaps: Weights = {("open", i): a if i else t for i in range(len(joining) + 1)}
-    return from_table(without_zeros(gaps | {("join", i): w for i, w in enumerate(joining)}), total)
+    return with_table(without_zeros(gaps | {("join", i): w for i, w in enumerate(joining)}), total)
 
 
 @shortcut(Gibbs.sequence_prob)

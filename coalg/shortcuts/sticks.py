@@ -13,7 +13,7 @@ from coalg.exact.quotients import divided
 from coalg.exact.rational import Rational
 from coalg.exact.switch import shortcut
 from coalg.exact.symbolic import Number, provisos_of, ratio, split
-from coalg.kets.dist import Dist, from_table
+from coalg.kets.dist import Dist, with_table
 from coalg.kets.tables import without_zeros
 from coalg.models.sticks.breaking import finite_breaks, finite_stick
 
@@ -30,7 +30,7 @@ def over_one_total(r: Sequence[Number]) -> Dist[int] | None:
         unit = divided(left, bottom)
         pieces.append(unit * top)
         left = unit * (bottom - top)
-    return from_table(without_zeros(dict(enumerate([*pieces, left]))), total)
+    return with_table(without_zeros(dict(enumerate([*pieces, left]))), total)
 
 
 @shortcut(finite_breaks)

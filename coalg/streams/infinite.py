@@ -16,7 +16,7 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import ONE, ZERO
 from coalg.exact.switch import shortcuts_are_on
 from coalg.exact.symbolic import Change, Number, Symbolic, exact, split, substituted
-from coalg.kets.dist import Dist, from_table
+from coalg.kets.dist import Dist, with_table
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import distinct
 from coalg.kets.sets import up_to
@@ -196,7 +196,7 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
         if isinstance(n, Symbolic):
             return Dist.from_formula(lambda i: self[i] if i < n else self.remainder(n), up_to(n), check=False)
         weights, total = ring.over_common_total([*self.take(n), self.remainder(n)])
-        return from_table(without_zeros(dict(enumerate(weights))), total)
+        return with_table(without_zeros(dict(enumerate(weights))), total)
 
     def mass(self) -> Any:
         """The sum of all weights: exact for a stick with periodic or rational-formula breaks."""

@@ -1,3 +1,4 @@
+import random
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -182,9 +183,11 @@ def test_sizes_as_people_type_them():
 
 
 def test_sequences():
-    used = iter([1, 2])
+    used = (k for k in [1, 2])
     assert uniform(used) == uniform({1, 2})
     refuses(ValueError, "used up", stick_break, used)
+    assert Multiset.of(zip((), (), strict=True)) == Multiset.of(k for k in []) == Multiset("0")
+    assert stick_break(iter([])) == dirac(0)
     refuses(TypeError, "in order", stick_break, {0.5, 0.25})
     refuses(TypeError, "iterable", uniform, 6)
     refuses(OverflowError, "limit", uniform, range(10**30))
@@ -200,3 +203,12 @@ def test_limits_move_and_come_back():
     assert len(uniform(range(6))) == 6
     for bad in (0, -1, True, "x", float("nan")):
         refuses(ValueError, "from 1 up", limits(outcomes=bad).__enter__)
+
+
+def test_floats_from_other_programs_go_in_and_answers_go_out():
+    theta = 1.1787275669831938  # an optimiser's
+    assert CRP(theta=theta).expected_tables(50) == sum(F(str(theta)) / (F(str(theta)) + i) for i in range(50))
+    assert Dirichlet([0.09, 0.085, 0, 0, 0]).mean().to_dict() == {0: F(90, 175), 1: F(85, 175)}
+    law = Dist("1/2|0> + 1/4|1> + 1/4|2>")
+    draws = [random.Random(1).choices([0, 1, 2], w, k=50) for w in (list(law.values()), [0.5, 0.25, 0.25])]
+    assert draws[0] == draws[1]

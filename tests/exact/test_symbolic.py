@@ -1,4 +1,5 @@
 import copy as copying
+import itertools
 import operator
 import pickle
 from fractions import Fraction as F
@@ -149,3 +150,35 @@ def test_a_fraction_with_a_long_denominator_is_seen_not_to_be_whole():
 
     assert not is_whole(exact(1) / 10**30)
     assert is_whole(exact(10**30))
+
+
+def test_a_long_sum_of_symbols():
+    many = symbols("s:120")
+    running = list(itertools.accumulate([3 * x] + [i * s * s for i, s in enumerate(many, 1)]))
+    values = {s: i % 7 for i, s in enumerate(many, 1)} | {x: 1}
+    for n in (120, 60, 61, 100):
+        assert running[n].subs(values) == 3 + sum(i * (i % 7) ** 2 for i in range(1, n + 1))
+    assert sum(many) - sum(reversed(many)) == 0
+    assert sum(many[:50], -many[60]) + (many[60] - sum(many[:50])) == 0
+
+
+def test_a_misspelt_name_is_refused():
+    for value in (x / 2, binomial(2)(x), Channel({0: bernoulli(x)}), Beta(x, 1), Predicate({0: x})):
+        refuses(ValueError, "no symbol named 'Xx'", value.subs, Xx="1/2")
+    assert binomial(0)(x).subs(x="1/2") == dirac(0)
+
+
+def test_two_sympy_symbols_of_one_name_do_not_mix():
+    plain, positive = sympy.Symbol("twin"), sympy.Symbol("twin", positive=True)
+    refuses(ValueError, "two different symbols are named twin", exact, plain - positive)
+    refuses(ValueError, "two different symbols are named twin", Dist.from_weights, {0: plain, 1: positive})
+    assert sympy.sympify(pickle.loads(pickle.dumps(exact(positive) + 1))) == positive + 1
+
+
+def test_a_generic_answer_is_refused_where_it_fails():
+    seen = Dist({"a": x / 2, "b": x / 2, "c": 1 - x}).given({"a", "b"})
+    for law in (seen, pickle.loads(pickle.dumps(seen)), seen.map(len), (seen @ seen).disintegrate()[1]("a")):
+        first = next(iter(law))
+        for answer in (law, law[first], 2 * law[first] + 1, law.prob({first}), law.expect(lambda _: 3)):
+            refuses(ZeroDivisionError, "holds only where", answer.subs, x=0)
+            assert answer.subs(x="1/3") == answer
