@@ -374,7 +374,8 @@ def ordered_restaurants() -> Domain[OrderedCRP]:
     def build(supply: Supply) -> OrderedCRP:
         alpha = _discount(supply)
         return OrderedCRP(
-            alpha=alpha, theta=positives(closed=alpha is not ZERO).build(supply.part(1, "theta"))
+            alpha=alpha,
+            theta=positives(closed=alpha is not ZERO).build(supply.part(1 + (alpha is ZERO), "theta")),
         )
 
     return Domain(lambda: "ordered restaurants with 0 <= alpha < 1, theta >= 0", build)

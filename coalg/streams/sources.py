@@ -7,17 +7,22 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.errors import EndOfStreamError, InvalidTypeError, brief
 from coalg.exact.limits import check_digits, check_size
+from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Number, Symbolic
 from coalg.prover.core import sums
+from coalg.prover.core.run import Run
 from coalg.prover.kit import run_of
 from coalg.stored import Recipe
 from coalg.streams.shapes import Shape
 from coalg.streams.states import END, state_at
+
+_PROBED = 24
 
 
 class Source:
@@ -76,7 +81,25 @@ class Indexed(Source):
         return self.memory.setdefault(i, value)
 
     def at_unknown(self, i: Symbolic) -> Any:
-        return self.function(i)
+        value = self.function(i)
+        if (
+            self.is_computed
+            and type(value) in (int, str, Rational)
+            and not isinstance(self.function, partial)
+        ):
+            self._check_pure(run_of(i), i, value)
+        return value
+
+    def _check_pure(self, run: Run, i: Symbolic, value: object) -> None:
+        """A function that ignores its position may be drawing from an iterator, or at random."""
+        if self not in run.root.case.scratch:
+            run.root.case.scratch[self] = True
+            if self.function(i) != value or any(
+                self.function(k) != x
+                for k, x in list(self.memory.items())[:_PROBED]
+                if type(x) in (int, str, Rational)
+            ):
+                run.give_up("a stream's function gave two values at one position", "keep the body pure")
 
 
 def _among(values: Sequence[Any], i: Any) -> Any:

@@ -7,11 +7,12 @@ every few steps, those steps are one step of a machine on the numbers, which the
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import Enum
 from fractions import Fraction
+from types import FunctionType, NoneType
 from typing import Any
 
 from coalg.exact.inputs import is_whole
-from coalg.exact.plain_numbers import is_float
 from coalg.exact.symbolic import Number, Symbolic, exact
+from coalg.kets.values import HoldsSymbols
 from coalg.prover.core.doubts import NotShownError
 from coalg.prover.core.machines import state_after
 from coalg.prover.core.ranges import plain
@@ -21,6 +22,7 @@ END = object()
 """The state after the last value of a stream that ends."""
 _RHYTHMS = [(0, 1), (1, 1), (0, 2), (2, 1), (1, 2), (0, 3), (3, 1), (2, 2), (0, 4)]
 """The step from which a skeleton may repeat, and how many steps apart."""
+_UNCHANGING = (NoneType, bool, bytes, frozenset, range, Enum, type, FunctionType, HoldsSymbols)
 
 
 class Same:
@@ -51,8 +53,8 @@ def _skeleton(x: Any, numbers: list[Number]) -> Any:
         return type(x), frame, _skeleton(parts, numbers)
     if type(x) is str:
         return x
-    # A float is rounded at each step, and a list can change while it stays the same object.
-    return object() if is_float(x) or type(x).__hash__ is None else Same(x)
+    # Anything else may be rounded at each step, or change while it stays the same object.
+    return Same(x) if isinstance(x, _UNCHANGING) else object()
 
 
 def _refilled(x: Any, numbers: Iterator[Number]) -> Any:

@@ -6,6 +6,7 @@ import pickle
 import threading
 from decimal import Decimal
 from fractions import Fraction as F
+from itertools import count
 
 import pytest
 import sympy
@@ -236,6 +237,8 @@ DEEP = {
         Stream.unfold(lambda k: (int(k[0] == 4000), [k[0] + 1]), [0]), zeros
     ),
     "a state in text": lambda s: Equal(Stream.unfold(lambda k: (int(len(k) == 4000), k + "x"), ""), zeros),
+    "a state that is an iterator": lambda s: AtMost(Stream.unfold(lambda it: (next(it), it), count()), 10**6),
+    "a function that counts its calls": lambda s: AtMost(Stream(lambda _, it=count(): next(it)), 10**6),  # noqa: B008
     "a table": lambda s: Equal(Stream(lambda i: {4000: 1}.get(i, 0)), zeros),
     "weights that pass 1": lambda s: Equal(
         InfiniteDist(Stream.constant("1/400")), Stream.constant(Rational(1, 400))
