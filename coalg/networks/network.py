@@ -303,7 +303,12 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
     # Sampling
 
     def draws(self, count: int, random: Generator) -> list[dict[str, Any]]:
-        """What `sample` and `coalg.sampling.sample` return, from a NumPy generator."""
+        """What `sample` and `coalg.sampling.sample` return, from a NumPy generator.
+
+        >>> from numpy.random import default_rng
+        >>> Network(a="1|x>").draws(2, default_rng(0))
+        [{'a': 'x'}, {'a': 'x'}]
+        """
         posterior = self._posterior
         variables = list(posterior.variables.values())
         if not posterior.is_plain(variables):
@@ -385,7 +390,14 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
 
     @staticmethod
     def read(path: str | PathLike[str]) -> Network:
-        """The network in a BIF file: UTF-8, and gzipped if its name ends in .gz. See `from_bif`."""
+        """The network in a BIF file: UTF-8, and gzipped if its name ends in .gz. See `from_bif`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     Network(a="1/3|x> + 2/3|y>").write(f"{folder}/net.bif")
+        ...     Network.read(f"{folder}/net.bif").marginal("a")
+        1/3|x> + 2/3|y>
+        """
         return Network.from_bif(bif_reader.text_of(path))
 
     def to_bif(self) -> str:
@@ -400,12 +412,18 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         return bif_writer.text(self._posterior.variables)
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Save the network as a BIF file, gzipped if its name ends in .gz. See `to_bif`."""
+        """Save the network as a BIF file, gzipped if its name ends in .gz. See `to_bif`.
+
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     Network(a="1|x>").write(f"{folder}/net.bif.gz")
+        """
         bif_writer.save(self.to_bif(), path)
 
     # As a value
 
     def substituted(self, change: Change) -> Network:
+        """The network with each symbolic number in it changed. `subs` calls this."""
         tables, evidence = self._tables()
         return Network.from_tables(substituted(tables, change), substituted(evidence, change))
 
