@@ -32,7 +32,7 @@ from coalg.kets.order import ordered
 from coalg.kets.outcomes import (
     checked_outcomes,
     distinct,
-    find,
+    finder,
     labels_of,
     like,
     outcomes_of,
@@ -193,10 +193,14 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         """A domain that holds every input which it can take, when its output must be in `after`."""
         return self._rule(after) if self._rule else self._rows if self._finite else None
 
+    @cached_property
+    def _row_at(self) -> Callable[[Any], Any]:
+        return finder(self._rows)
+
     def __call__(self, x: A) -> Dist[B]:
         if self._function is not None:
             return checked(self._function(x), x)
-        if (row := find(self._rows, x)) is None:
+        if (row := self._row_at(x)) is None:
             raise InvalidValueError(
                 f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
             )
@@ -233,10 +237,11 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         outputs = outcomes_of([row._support()[0] for row in self._rows.values()])
         found, scale = likelihoods(test if isinstance(p, Predicate) else p, outputs)
         values = like(outputs, zip(outputs, found, strict=True))
+        value_at = finder(values)
 
         def validity(x: A) -> Number:
             weights, total = self(x)._support()
-            seen = [values[y] if y in values else find(values, y) for y in weights]
+            seen = [values[y] if y in values else value_at(y) for y in weights]
             return share(sum(map(operator.mul, weights.values(), seen)), total * scale)
 
         return made_by(recipe, validity, self._rows)
@@ -362,7 +367,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             return self is other
         if self._finite and other._finite:
             mine, theirs = self._rows, other._rows
-            return len(mine) == len(theirs) and all(row == find(theirs, x) for x, row in mine.items())
+            return len(mine) == len(theirs) and all(row == other._row_at(x) for x, row in mine.items())
         if self._finite or other._finite:
             finite, anywhere = (self, other) if self._finite else (other, self)
             try:

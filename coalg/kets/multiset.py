@@ -27,6 +27,7 @@ from coalg.kets.outcomes import (
     by_value,
     checked_outcomes,
     find,
+    finder,
     holds_unknowns,
     keyed_by_value,
     like,
@@ -241,8 +242,8 @@ class Multiset(Ket[K, int]):
         return with_pairs(tuple([((x, y), m * n) for x, m in self._pairs for y, n in other._pairs]))
 
     def __le__(self, other: Multiset[K]) -> bool:
-        theirs = _multiset(other)._counts()
-        return all(n <= find(theirs, x, 0) for x, n in self._pairs)
+        theirs = finder(_multiset(other)._counts())
+        return all(n <= theirs(x, 0) for x, n in self._pairs)
 
     def __ge__(self, other: Multiset[K]) -> bool:
         return _multiset(other) <= self

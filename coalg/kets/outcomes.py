@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import chain, repeat
 from numbers import Number
 from numbers import Rational as Exact
@@ -233,6 +234,22 @@ def find_as_spelt(table: Mapping[Any, V], x: Any) -> V | None:
 
 def find(table: Mapping[Any, V], x: Any, default: Any = None) -> Any:
     """What a table holds for an outcome, in whichever form either has it."""
+    return _find(table, keyed_by_value, x, default)
+
+
+def finder(table: Mapping[Any, V]) -> Callable[..., Any]:
+    """`find` for many outcomes in one table, which is read through at most once."""
+    kept: list[Mapping[Any, V]] = []
+
+    def by_values(_: object) -> Mapping[Any, V]:
+        if not kept:
+            kept.append(keyed_by_value(table))
+        return kept[0]
+
+    return partial(_find, table, by_values)
+
+
+def _find(table: Mapping[Any, V], by_values: Callable[[Any], Any], x: Any, default: Any = None) -> Any:
     if Run.live and type(table) is not Listing and holds_unknowns(x):
         table = Listing(table.items())
     try:
@@ -241,7 +258,7 @@ def find(table: Mapping[Any, V], x: Any, default: Any = None) -> Any:
     except TypeError as error:
         raise unhashable([x]) or error from None
     return (
-        keyed_by_value(table).get(by_value(x), default)
+        by_values(table).get(by_value(x), default)
         if type(table) is not Listing and has_other_spelling(x)
         else default
     )

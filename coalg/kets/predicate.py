@@ -28,6 +28,7 @@ from coalg.kets.outcomes import (
     by_value,
     distinct,
     find,
+    finder,
     is_labelled,
     keyed_by_value,
     like,
@@ -110,12 +111,13 @@ def check_labels(p: Any, outcomes: Collection[Any]) -> None:
     elif is_labelled(p) and not isinstance(p, Ket):
         labels = like(p, p.items())
         known = outcomes if isinstance(outcomes, Mapping) else distinct(outcomes, "the outcomes")
-        stray = [x for x in labels if find(known, x) is None]
+        possible, named = finder(known), finder(labels)
+        stray = [x for x in labels if possible(x) is None]
         for x in stray:
             check_key(x, outcomes)
         if stray and any(isinstance(y, Real) for y in outcomes):
             stray = [x for x in stray if not isinstance(x, Real)]  # one number is no misspelling of another
-        if stray and (missing := [x for x in outcomes if find(labels, x) is None]):
+        if stray and (missing := [x for x in outcomes if named(x) is None]):
             raise InvalidValueError(
                 f"the mapping names {brief(stray[0])}, which cannot occur, and omits {brief(missing[0])}, "
                 "which can; mend the label, or give every outcome a value"
@@ -170,8 +172,8 @@ def _restricted_to(domain: Iterable[Any] | None) -> _Extent:
 
 def _conjoined(first: _Extent, second: _Extent) -> _Extent:
     if first.restricted and second.restricted:
-        theirs = distinct(second.listed, "the domain")
-        return _restricted_to([x for x in first.listed if find(theirs, x)])
+        theirs = finder(distinct(second.listed, "the domain"))
+        return _restricted_to([x for x in first.listed if theirs(x)])
     for extent in (first, second):
         if extent.restricted:
             return extent

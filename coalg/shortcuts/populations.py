@@ -3,6 +3,7 @@
 from typing import Any
 
 from coalg.chains.markov_chain import MarkovChain
+from coalg.exact import ring
 from coalg.exact.inputs import whole
 from coalg.exact.integers import capped_choose
 from coalg.exact.limits import check_size
@@ -66,12 +67,18 @@ def by_horner(law: Poisson, n: int) -> Number | None:
     if n < 0 or provisos_of(law.rate):
         return None
     top, bottom = split(law.rate)
-    check_size("this sum", n, n * (n * bottom + top).bit_length())
-    above: Ring = 1
-    below: Ring = 1
-    for k in range(n, 0, -1):
-        above, below = below * k * bottom + top * above, below * k * bottom
-    return ratio(above, below)
+    check_size("this sum", n)
+    check_size("this sum", bits=n * (n * bottom + top).bit_length())
+
+    def nested(low: int, high: int) -> tuple[Ring, Ring, Ring]:
+        """The brackets from low to high - 1, as x -> (a + b x) / c, found by halves."""
+        if high - low <= 1:
+            return (low * bottom, top, low * bottom) if high > low else (0, 1, 1)
+        (a, b, c), (d, e, f) = nested(low, (low + high) // 2), nested((low + high) // 2, high)
+        return ring.product([a, f]) + ring.product([b, d]), ring.product([b, e]), ring.product([c, f])
+
+    a, b, c = nested(1, n + 1)
+    return ratio(a + b, c)
 
 
 @shortcut(CompoundPoisson.prob)

@@ -79,7 +79,10 @@ def _rows_for(channel: Channel[Any, Any], omega: Dist[Any]) -> _Rows | None:
     if "rows" not in channel.memo:
         channel.memo["rows"] = _integer_rows(channel)
     found: _Rows | None = channel.memo["rows"]
-    return found if found and weights.keys() <= found.scaled.keys() else None
+    if not found or (channel.memo.get("covered") is not omega and not weights.keys() <= found.scaled.keys()):
+        return None
+    channel.memo["covered"] = omega
+    return found
 
 
 @shortcut(pushed)
@@ -101,6 +104,16 @@ def by_a_column(channel: Channel[Any, Any], prior: Dist[Any], y: Any) -> Dist[An
         return None
     if (rows := _rows_for(channel, prior)) is None:
         return None
-    scaled = rows.scaled
-    joint = {x: w * row[0][y] * row[1] for x, w in table_of(prior)[0].items() if y in (row := scaled[x])[0]}
+    scaled, weights = rows.scaled, table_of(prior)[0]
+    if "sources" not in channel.memo:
+        sources: dict[Any, list[Any]] = {z: [] for z in rows.outputs}
+        for x, (row, _) in scaled.items():
+            for z in row:
+                sources[z].append(x)
+        channel.memo["sources"] = sources
+    joint = {
+        x: weights[x] * (at := scaled[x])[0][y] * at[1]
+        for x in channel.memo["sources"].get(y, ())
+        if x in weights
+    }
     return with_table(joint, sum(joint.values())) if joint else None

@@ -59,7 +59,7 @@ def of_two(first: Table, second: Table) -> Table | None:
 def _by_counts(weights: Weights, n: int) -> Weights:
     """For few outcomes that are far apart: each multiset of n of them, with its multinomial weight."""
     *first, (last, weight) = weights.items()
-    rows: list[tuple[Any, int, Any]] = [(0, n, 1)]
+    rows: list[tuple[Any, int, Any]] = [(0 * last, n, 1)]
     for x, w in first:
         powers = ring.risings(w, n, 0)
         rows = [
@@ -82,7 +82,10 @@ def of_copies(table: Table, n: int) -> Table | None:
         return None
     first, draws = next(iter(weights)), integers.capped_choose(n + len(weights) - 1, n)
     found = _on_a_lattice((weights, n))
-    if found is None and set(map(type, weights)) == {int} and draws <= 10 * n * n * len(weights):
+    # Multisets of one ball each never give the same sum twice.
+    balls = isinstance(first, Multiset) and all(x.size == 1 for x in weights)
+    few = set(map(type, weights)) in ({int}, {Rational}, {Multiset}) and draws <= 10 * n * n * len(weights)
+    if found is None and (few or balls):
         check_size("this sum", draws, n * total.bit_length() if is_plain(table) else n * n)
         found = _by_counts(weights, n)
     if found is not None:
@@ -91,6 +94,4 @@ def of_copies(table: Table, n: int) -> Table | None:
     check_size("this sum", count, n * total.bit_length())
     if not ring.all_integers(weights.values()):
         check_size("this symbolic sum", count * n, n)
-    if isinstance(first, Multiset) and all(x.size == 1 for x in weights):
-        check_size("this sum", draws)
     return None
