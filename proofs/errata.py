@@ -3,7 +3,6 @@
 Each is a statement as printed, which the checker must refute. R is the report, and S the slides.
 """
 
-from math import factorial
 from typing import Any
 
 from coalg import *
@@ -28,7 +27,7 @@ def r1_six_draws() -> Claim:
 @erratum(g=sizes(1, 4), b=sizes(1, 4), k=sizes(0, 3), rest=sizes(0, 3))
 def r2_any_urn(g: int, b: int, k: int, rest: int) -> Claim:
     """It holds only for an urn that starts with one ball of each colour."""
-    printed = Rational(factorial(k) * factorial(rest), factorial(k + rest + 1))
+    printed = factorial(k) * factorial(rest) / factorial(k + rest + 1)
     return Equal(PolyaUrn({"G": g, "B": b}).sequence_prob("G" * k + "B" * rest), printed)
 
 
@@ -80,8 +79,11 @@ def r6_dimension(z: int) -> Claim:
 @cite("Report, 3.2", r"E T = 2z", correction=processes.spindle_overshoot_and_lifetime)
 @erratum(z=sizes(1, 100))
 def r7_lifetime(z: int) -> Claim:
-    """The chain may end at -1, which adds one step: from 100 the mean is 201."""
-    return Equal(processes.lifetime(z, "1/2"), 2 * z)
+    """The chain may end at -1, which adds one step: from 100 the mean is 201.
+
+    A mean lifetime is one step more than its own mean after a step, and 2z is not.
+    """
+    return processes.first_step(lambda size: 2 * size, z, "1/2")
 
 
 @cite(

@@ -30,21 +30,37 @@ def the_painted_stick(s: Breaks) -> Claim:
     "Slides, Probability distributions",
     r"\mathcal{D}_{fs}(4) \cong \{ r \in (0,1)^3 \mid r_0 + r_1 + r_2 < 1 \}",
 )
-@law(r0=probabilities(), r1=lambda r0: between(0, 1 - r0), r2=lambda r0, r1: between(0, 1 - r0 - r1))
-def the_open_simplex_has_full_support(r0: Number, r1: Number, r2: Number) -> Claim:
-    """The fourth weight is what the three leave of 1, and it is positive."""
-    return Equal(Dist({0: r0, 1: r1, 2: r2, 3: 1 - r0 - r1 - r2}).support(), range(4))
+@law(
+    r0=probabilities(),
+    r1=lambda r0: between(0, 1 - r0),
+    r2=lambda r0, r1: between(0, 1 - r0 - r1),
+    omega=dists(4),
+)
+def the_open_simplex_has_full_support(
+    r0: Number, r1: Number, r2: Number, omega: Dist[int]
+) -> Iterator[Claim]:
+    """The fourth weight is what the three leave of 1, and it is positive just when their sum is below 1."""
+    yield Equal(Dist({0: r0, 1: r1, 2: r2, 3: 1 - r0 - r1 - r2}).support(), range(4))
+    yield LessThan(omega.prob({0, 1, 2}), 1)
+
+
+@cite("Slides, Stick breaking, finite example", r"\textstyle\sum_{i<k} sb(r)(i) = 1 - \prod_{i<k} (1 - r_i)")
+@law(r=lists(probabilities()), k=lambda r: sizes(0, length(r)))
+def the_unpainted_part(r: Breaks, k: int) -> Claim:
+    """Each piece is the difference of two remainders."""
+    stick = stick_break(r)
+    return Equal(total(up_to(k - 1), lambda i: stick[i]), 1 - product_of(r[:k], lambda x: 1 - x))
 
 
 @cite("Slides, Again by finality", r"sb^{-1}(sb(r)) = r \quad \text{on } (0,1)^{n-1}")
-@law(n=sizes(1, 7), r=breaks)
-def unbreak_after_break(n: int, r: Breaks) -> Claim:
-    """Shift returns the first break, and the stick of the others; now use induction on n."""
+@law(r=lists(probabilities()))
+def unbreak_after_break(r: Breaks) -> Claim:
+    """Piece i is r_i times the remainder, and the pieces from i on add up to that remainder."""
     return Equal(stick_unbreak(stick_break(r)), r)
 
 
 @cite("Slides, Again by finality", r"sb(sb^{-1}(\omega)) = \omega \quad \text{on } \mathcal{D}_{fs}(n)")
-@law(n=sizes(1, 7), omega=lambda n: dists(n))
+@law(n=sizes(1), omega=lambda n: dists(n))
 def break_after_unbreak(n: int, omega: Dist[int]) -> Claim:
     """Break i is omega(i) over the mass from i on, so the product of the 1 - r telescopes to that mass."""
     return Equal(stick_break(stick_unbreak(omega)), omega)
@@ -52,12 +68,24 @@ def break_after_unbreak(n: int, omega: Dist[int]) -> Claim:
 
 @cite(
     "Slides, Again by finality",
-    r"\mathrm{next} \circ g = (\mathrm{id} + \mathrm{id} \times g) \circ \mathrm{shift}",
+    r"\mathrm{next} \circ g = (\mathrm{id} + \mathrm{id} \times g) \circ \mathrm{shift}, \quad g(\omega)_i = \omega(i) / \textstyle\sum_{j \ge i} \omega(j)",
 )
 @law(n=sizes(2, 6), omega=lambda n: dists(n))
-def finite_finality_square(n: int, omega: Dist[int]) -> Claim:
-    """The breaks of omega are its first weight, and then the breaks of its shift, if there is one."""
-    return Equal(*shift.square(lambda rho: Colist.of(stick_unbreak(rho)), head_tail, omega), depth=n)
+def finite_finality_square(n: int, omega: Dist[int]) -> Iterator[Claim]:
+    """The formula for g makes the square commute, so by finality it is the unfolding of shift."""
+
+    def g(rho: Dist[int]) -> Breaks:
+        return tabulate(len(rho) - 1, lambda i: rho[i] / rho.prob(lambda j: j >= i))
+
+    yield Equal(*shift.square(lambda rho: Colist.of(g(rho)), head_tail, omega), depth=n)
+    yield Equal(g(omega), stick_unbreak(omega))
+
+
+@cite("Slides, Again by finality", r"\mathrm{shift}(sb(r_0, r_1, \ldots, r_n)) = (r_0, sb(r_1, \ldots, r_n))")
+@law(first=probabilities(), rest=lists(probabilities(), least=1))
+def finite_stick_breaking_is_a_homomorphism(first: Number, rest: Breaks) -> Claim:
+    """Every piece after the first has the factor 1 - r_0, which shift divides out."""
+    return Equal(shift(stick_break((first,) + rest)), (first, stick_break(rest)))
 
 
 @cite(

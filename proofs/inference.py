@@ -63,3 +63,34 @@ def pearl_and_jeffrey_agree_on_point_evidence(omega: D, c: C, y: str) -> Claim:
 def evidence_supports_itself(omega: D, p: P) -> Claim:
     """The difference is the variance of p over its mean."""
     return AtMost(omega.prob(p), omega.given(p).prob(p))
+
+
+@cite("Background", r"d(c \gg \omega, c \gg \rho) \le d(\omega, \rho)")
+@law(omega=dists("ab"), rho=dists("ab"), c=channels("ab", "uv"))
+def channels_contract_total_variation(omega: D, rho: D, c: C) -> Claim:
+    """Apply the triangle inequality to each output. The rows have mass 1."""
+    return AtMost((c >> omega).total_variation(c >> rho), omega.total_variation(rho))
+
+
+@cite(
+    "Background", r"(\omega \models p \wedge q)^2 \le (\omega \models p \wedge p)(\omega \models q \wedge q)"
+)
+@law(omega=dists("ab"), p=predicates("ab"), q=predicates("ab"))
+def cauchy_schwarz(omega: D, p: P, q: P) -> Claim:
+    """The difference is a sum of squares, by Lagrange's identity."""
+    return AtMost(omega.prob(p & q) ** 2, omega.prob(p & p) * omega.prob(q & q))
+
+
+@cite("Background", r"t \, P(X \ge t) \le E X \quad \text{for } X \ge 0")
+@law(omega=dists(4), t=positives())
+def markovs_inequality(omega: Dist[int], t: Number) -> Claim:
+    """X is at least t on the event, and at least 0 off it."""
+    return AtMost(t * omega.prob(lambda x: x >= t), omega.mean())
+
+
+@cite("Background", r"X \perp (Y, Z) \;\Rightarrow\; X \perp Y")
+@law(tau=dists([(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)]))
+def independence_decomposes(tau: D) -> Claim:
+    """Sum the hypothesis over Z."""
+    assume(tau.map(lambda t: (t[0], t[1:])) == tau.marginal(0) @ tau.marginal(1, 2))
+    return Equal(tau.marginal(0, 1), tau.marginal(0) @ tau.marginal(1))

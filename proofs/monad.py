@@ -32,11 +32,36 @@ def associativity(omega: D, c: C, d: C) -> Claim:
 
 
 @cite("Background", r"\mu(\mathcal{D}(c)(\omega)) = c \gg \omega")
-@law(omega=dists(4, closed=True))
-def bind_is_flatten_after_map(omega: D) -> Claim:
+@law(omega=dists("abc", closed=True), c=channels("abc", "uv"))
+def bind_is_flatten_after_map(omega: D, c: C) -> Claim:
     """Mapping groups the inputs that share a row, and flattening weighs each row by its group."""
-    c: C = Channel(lambda k: binomial(k % 3)("1/3"))
     return Equal(omega.map(c).flatten(), c >> omega)
+
+
+@cite("Background", r"\mu \circ \eta = \mathrm{id} = \mu \circ \mathcal{D}(\eta)")
+@law(omega=dists("abc", closed=True))
+def flatten_has_units(omega: D) -> Iterator[Claim]:
+    """A mixture of one distribution is that one, and so is the mixture of its own outcomes."""
+    yield Equal(dirac(omega).flatten(), omega)
+    yield Equal(omega.map(dirac).flatten(), omega)
+
+
+@cite("Background", r"\mu \circ \mu = \mu \circ \mathcal{D}(\mu)")
+@law(omega=dists("ab"), c=channels("ab", "uv"), d=channels("uv", "xy"))
+def flatten_is_associative(omega: D, c: C, d: C) -> Claim:
+    """The tower has three levels of two branches. Branches that turn out equal are one outcome."""
+    tower = omega.map(lambda x: c(x).map(d))
+    return Equal(tower.flatten().flatten(), tower.map(Dist.flatten).flatten())
+
+
+@cite("Background", r"\mathcal{D}(f) \circ \mu = \mu \circ \mathcal{D}(\mathcal{D}(f))")
+@law(omega=dists("ab"), c=channels("ab", 3), f=tuples(range(2), 3))
+def flatten_is_natural(omega: D, c: C, f: tuple[int, ...]) -> Claim:
+    """Merging outcomes may make two inner distributions equal, and their weights then add."""
+    mixture = omega.map(c)
+    return Equal(
+        mixture.flatten().map(f.__getitem__), mixture.map(lambda rho: rho.map(f.__getitem__)).flatten()
+    )
 
 
 @cite("Background", r"\mathcal{D}(g \circ f) = \mathcal{D}(g) \circ \mathcal{D}(f)")

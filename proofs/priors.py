@@ -1,7 +1,6 @@
 """Beta, Dirichlet and stick-breaking priors"""
 
 from collections.abc import Iterator
-from math import prod
 from typing import Any
 
 from coalg import *
@@ -15,8 +14,55 @@ def parameters(n: int) -> Domain[Parameters]:
     return tuples(positives(), n)
 
 
-def monomial(omega: Dist[int], powers: Multiset[int]) -> Any:
-    return prod(omega[i] ** k for i, k in powers.items())
+def expected_weights(prior: StickPrior) -> Any:
+    """The mean of each weight V_n (1 - V_0) ... (1 - V_(n-1)), from the moments of its independent factors."""
+    betas = prior.a.zip(prior.b)
+    return betas.map(lambda ab: Beta(*ab).moment(1)) * betas.map(lambda ab: Beta(*ab).moment(0, 1)).products()
+
+
+def mean_formula(a: Values, b: Values) -> Any:
+    """The slides' formula for the weights of the mean."""
+    return a * b.products() / (a + b).products().tail
+
+
+@cite(
+    "Slides, Dirichlet via Beta's and stickbreaking",
+    r"\textstyle\prod_i sb(r)(i)^{k_i} = \prod_{i<n-1} r_i^{k_i} (1 - r_i)^{\sum_{j>i} k_j}",
+)
+@law(r=lists(probabilities()), k=lambda r: tuples(sizes(), length(r)), order=sizes())
+def a_monomial_of_a_stick(r: Parameters, k: tuple[int, ...], order: int) -> Claim:
+    """The last piece has the power that the others leave of the order. The factor 1 - r_i is in every later piece."""
+    assume(total(k) <= order)
+    stick, first = stick_break(r), up_to(length(r) - 1)
+    monomial = product_of(first, lambda i: stick[i] ** k[i]) * stick[length(r)] ** (order - total(k))
+    return Equal(
+        monomial, product_of(first, lambda i: r[i] ** k[i] * (1 - r[i]) ** (order - total(k[: i + 1])))
+    )
+
+
+@cite(
+    "Slides, Dirichlet via Beta's and stickbreaking (corrected)",
+    r"E_{Dir(a)}\big[\textstyle\prod_i \omega(i)^{k_i}\big] = \prod_{i<n-1} E_{Beta(a_i, \sum_{j>i} a_j)}\big[r^{k_i} (1-r)^{\sum_{j>i} k_j}\big]",
+)
+@law(
+    a=lists(positives()),
+    k=lambda a: tuples(sizes(), length(a)),
+    whole=positives(),
+    order=sizes(),
+    prose="By the last law and independence, the right side is the same moment of the stick-broken Betas. On a bounded set the moments fix a law.",
+)
+def dirichlet_through_betas(a: Parameters, k: tuple[int, ...], whole: Number, order: int) -> Claim:
+    """The last colour has what the others leave of the whole parameter, and of the order.
+
+    The moments of the Betas telescope to the Dirichlet's.
+    """
+    assume(total(a) < whole and total(k) <= order)
+
+    def of_break(i: int) -> Number:
+        return Beta(a[i], whole - total(a[: i + 1])).moment(k[i], order - total(k[: i + 1]))
+
+    moment = Dirichlet(a + (whole - total(a),)).moment(k + (order - total(k),))
+    return Equal(moment, product_of(up_to(length(a) - 1), of_break))
 
 
 @cite(
@@ -24,20 +70,50 @@ def monomial(omega: Dist[int], powers: Multiset[int]) -> Any:
     r"Dir(a_0, \ldots, a_{n-1}) = \mathcal{G}(sb)\big(\textstyle\bigotimes_{i<n-1} Beta(a_i, \sum_{j>i} a_j)\big)",
 )
 @law(n=sizes(2, 4), k=sizes(0, 3), a=parameters, powers=lambda n, k: multisets(n, k))
-def dirichlet_through_betas(n: int, k: int, a: Parameters, powers: Multiset[int]) -> Claim:
-    """The moments of the Betas telescope to the Dirichlet's, and on a bounded set moments fix a law.
-
-    The machine checks the moments up to the listed order.
-    """
+def dirichlet_by_integration(n: int, k: int, a: Parameters, powers: Multiset[int]) -> Claim:
+    """The same theorem with the integral done in full, for the moments up to the listed order."""
     betas = Independent([Beta(a[i], sum(a[i + 1 :])) for i in range(n - 1)])
-    return Equal(betas.expect(lambda r: monomial(stick_break(r), powers)), Dirichlet(a).moment(powers))
+    moment = betas.expect(lambda r: product_of(powers.elements(), stick_break(r).__getitem__))
+    return Equal(moment, Dirichlet(a).moment(powers))
 
 
-@cite("Slides, Dirichlet via Beta's and stickbreaking", r"Beta(a, b) \cong Dir(a, b)")
+@cite(
+    "Slides, Dirichlet via Beta's and stickbreaking",
+    r"bn[K] \gg Beta(a, b) \cong mn[K] \gg Dir(a, b) = pl[K](a, b)",
+)
 @law(k=sizes(0, 5), a=positives(), b=positives())
-def beta_is_binary_dirichlet(k: int, a: Number, b: Number) -> Claim:
-    """The two densities are the same, so Beta predicts the draws of the Dirichlet's urn."""
-    return Equal(binomial(k) >> Beta(a, b), polya(k)(Dirichlet([a, b]).parameters).map(lambda draw: draw[0]))
+def beta_is_binary_dirichlet(k: int, a: Number, b: Number) -> Iterator[Claim]:
+    """The two densities are the same, and both predict the draws of Pólya's urn."""
+    draws = multinomial(k) >> Dirichlet([a, b])
+    yield Equal(binomial(k) >> Beta(a, b), draws.map(lambda draw: draw[0]))
+    yield Equal(draws, polya(k)({0: a, 1: b}))
+
+
+@cite(
+    "Background",
+    r"E_{Beta(a, b)}[r^k (1-r)^l] = E_{Beta(a, b)}[r^{k+1} (1-r)^l] + E_{Beta(a, b)}[r^k (1-r)^{l+1}]",
+)
+@law(a=positives(), b=positives(), k=sizes(), rest=sizes())
+def beta_moments_are_consistent(a: Number, b: Number, k: int, rest: int) -> Claim:
+    """Multiply the integrand by r + (1 - r)."""
+    beta = Beta(a, b)
+    return Equal(beta.moment(k, rest), beta.moment(k + 1, rest) + beta.moment(k, rest + 1))
+
+
+@cite(
+    "Background",
+    r"E_{Dir(a + \varphi)}[\omega^\psi] = E_{Dir(a)}[\omega^{\varphi + \psi}] \,/\, E_{Dir(a)}[\omega^\varphi]",
+)
+@law(
+    a=lists(positives(), least=1),
+    phi=lambda a: tuples(sizes(), length(a)),
+    psi=lambda a: tuples(sizes(), length(a)),
+    prose="The right side is a moment of the posterior after the draw phi, and the moments fix a law.",
+)
+def the_posterior_has_dirichlet_moments(a: Parameters, phi: tuple[int, ...], psi: tuple[int, ...]) -> Claim:
+    """A rising factorial splits: (a)_(k + l) is (a)_k (a + k)_l."""
+    prior, both = Dirichlet(a), tabulate(length(a), lambda i: phi[i] + psi[i])
+    return Equal(prior.update(phi).moment(psi), prior.moment(both) / prior.moment(phi))
 
 
 @cite(
@@ -54,12 +130,18 @@ def dirichlet_is_conjugate(k: int, a: Parameters, phi: Multiset[int]) -> Claim:
 
 @cite(
     "Slides, Mean of stick break prior",
-    r"\mathrm{mean}(a, b)(n) = \frac{a_n \prod_{i<n} b_i}{\prod_{i \le n} (a_i + b_i)}",
+    r"\mathrm{mean}(a, b)(n) = E[\omega(n)] = \frac{a_n \prod_{i<n} b_i}{\prod_{i \le n} (a_i + b_i)}",
 )
-@law(a=streams(positives()), b=streams(positives()))
-def prior_mean_by_formula(a: Values, b: Values) -> Claim:
-    """The remainder of the mean after n breaks is the product of the b_i / (a_i + b_i)."""
-    return Equal(StickPrior(a, b).mean(), a * b.products() / (a + b).products().tail)
+@law(
+    a=streams(positives()),
+    b=streams(positives()),
+    prose="The mean of a product of independent factors is the product of their means.",
+)
+def prior_mean_by_formula(a: Values, b: Values) -> Iterator[Claim]:
+    """Weight n is V_n times the 1 - V_i before it. The formula is its mean, and is what `mean` unfolds."""
+    prior = StickPrior(a, b)
+    yield Equal(expected_weights(prior), mean_formula(a, b))
+    yield Equal(prior.mean().weights, mean_formula(a, b))
 
 
 @cite(
@@ -80,39 +162,47 @@ def prior_mean_by_moments(n: int, a: Values, b: Values) -> Claim:
 def prior_mean_by_finality(a: Values, b: Values) -> Claim:
     """The first weight is a_0 / (a_0 + b_0), and dividing the rest by b_0 / (a_0 + b_0) removes index 0.
 
-    So the mean is a homomorphism from c to shift, and finality allows only one.
+    So the explicit formula for the mean is a homomorphism from c to shift, and finality allows only one.
     """
-    return Equal(*StickPrior.coalgebra.square(lambda state: StickPrior(*state).mean(), shift, (a, b)))
+    return Equal(
+        *StickPrior.coalgebra.square(
+            lambda state: InfiniteDist(mean_formula(*state), check=False), shift, (a, b)
+        )
+    )
 
 
 @cite(
     "Slides, Infinite stick breaking and beta's",
-    r"\mathrm{mean}(1, \theta) = sb\big(\tfrac{1}{1+\theta}, \tfrac{1}{1+\theta}, \ldots\big)",
+    r"E_{GEM(0, \theta)}[\omega(n)] = \frac{\theta^n}{(1+\theta)^{n+1}}",
 )
-@law(theta=positives())
-def the_dirichlet_process_has_a_geometric_mean(theta: Number) -> Claim:
+@law(theta=positives(), n=sizes())
+def the_dirichlet_process_has_a_geometric_mean(theta: Number, n: int) -> Claim:
     """All its breaks are Beta(1, theta)."""
-    return Equal(gem(theta=theta).mean(), geometric(1 / (1 + theta)))
+    return Equal(expected_weights(gem(theta=theta))[n], theta**n / (1 + theta) ** (n + 1))
 
 
 @cite(
     "Slides, Infinite stick breaking and beta's",
-    r"\mathrm{mean}(PY(\alpha, \theta)) = sb\big(\tfrac{1-\alpha}{1+\theta+n\alpha}\big), \text{ of mass } 1",
+    r"E_{PY(\alpha, \theta)}[\omega] = sb(r) \text{ for } r_n = \tfrac{1-\alpha}{1+\theta+n\alpha} \ge \tfrac{1-\alpha}{(2+\theta)(n+1)}",
 )
-@law(crp=restaurants())
-def the_pitman_yor_mean_is_a_distribution(crp: CRP) -> Iterator[Claim]:
-    """The mean breaks fall no faster than 1/n, so their sum diverges."""
-    mean = pitman_yor(alpha=crp.alpha, theta=crp.theta).mean()
-    n: Any = Stream.naturals()
-    yield Equal(stick_unbreak(mean), (1 - crp.alpha) / (1 + crp.theta + n * crp.alpha))
-    yield Equal(mean.mass(), 1)
+@law(crp=restaurants(), n=sizes(), prose="The harmonic series diverges, so the mean has mass 1.")
+def the_pitman_yor_mean(crp: CRP, n: int) -> Iterator[Claim]:
+    """Break n is Beta(1 - alpha, theta + (n + 1) alpha), whose mean falls no faster than 1/n."""
+    i: Any = Stream.naturals()
+    r = (1 - crp.alpha) / (1 + crp.theta + i * crp.alpha)
+    yield Equal(expected_weights(pitman_yor(alpha=crp.alpha, theta=crp.theta))[n], stick_break(r)[n])
+    yield AtMost((1 - crp.alpha) / ((2 + crp.theta) * (n + 1)), r[n])
 
 
 @cite(
     "Slides, Mean of stick break prior (corrected)",
     r"\textstyle\sum_{i<n} \mathrm{mean}(a, b)(i) = 1 - \prod_{i<n} \frac{b_i}{a_i + b_i}",
 )
-@law(a=streams(positives()), b=streams(positives()))
+@law(
+    a=streams(positives()),
+    b=streams(positives()),
+    prose="So the mass is 1 exactly when the sum of the a_n / (a_n + b_n) diverges.",
+)
 def the_mass_of_the_prior_mean(a: Values, b: Values) -> Claim:
-    """The mean is a stick with breaks a_n / (a_n + b_n). Its mass is 1 exactly when their sum diverges."""
-    return Equal(StickPrior(a, b).mean().weights.sums(), 1 - (b / (a + b)).products())
+    """The mean is a stick with breaks a_n / (a_n + b_n)."""
+    return Equal(expected_weights(StickPrior(a, b)).sums(), 1 - (b / (a + b)).products())

@@ -1,6 +1,6 @@
 """Poisson and branching processes"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from coalg import *
@@ -12,18 +12,28 @@ def spindle_step(z: int, p: object) -> Dist[int]:
     return binomial(z)("1/2").map(lambda k: 2 * k).convolve(bernoulli(p).map(lambda k: -k))
 
 
-def lifetime(z: int, p: object) -> Any:
-    """The mean steps from z to a value <= 0. By Wald's identity, it is the mean distance over the drift."""
-    step = spindle_step(z, p)
-    return (z - step.given(lambda size: size <= 0).mean()) / (z - step.mean())
+def first_step(steps: Callable[[int], Any], z: int, p: object) -> Claim:
+    """What the mean number of steps from z must satisfy. The chain stops at a value <= 0."""
+    return Equal(steps(z), 1 + spindle_step(z, p).expect(lambda size: steps(size) if size > 0 else 0))
 
 
 @cite("Report, 2.3", r"\mathrm{Poisson}(\lambda) * \mathrm{Poisson}(\mu) = \mathrm{Poisson}(\lambda + \mu)")
-@law(a=positives(closed=True), b=positives(closed=True), k=sizes(0, 8))
+@law(a=positives(closed=True), b=positives(closed=True), k=sizes())
 def poisson_counts_add(a: Number, b: Number, k: int) -> Claim:
     """The factors e^(-rate) multiply, and what is left is the binomial theorem. So increments add too."""
-    split = sum(poisson(a).weight(i) * poisson(b).weight(k - i) for i in range(k + 1))
+    split = total(up_to(k), lambda i: poisson(a).weight(i) * poisson(b).weight(k - i))
     return Equal((poisson(a) + poisson(b)).weight(k), split)
+
+
+@cite(
+    "Background",
+    r"\mathrm{Poisson}(\lambda)(i)\, \mathrm{Poisson}(\mu)(j) = \mathrm{Poisson}(\lambda + \mu)(i + j)\; bn[i+j]\big(\tfrac{\lambda}{\lambda + \mu}\big)(i)",
+)
+@law(a=positives(), b=positives(), i=sizes(), j=sizes())
+def poisson_counts_split_binomially(a: Number, b: Number, i: int, j: int) -> Claim:
+    """Each jump of the sum belongs to a process in proportion to its rate. The factors e^(-rate) cancel."""
+    together = (poisson(a) + poisson(b)).weight(i + j)
+    return Equal(poisson(a).weight(i) * poisson(b).weight(j), together * binomial(i + j)(a / (a + b))[i])
 
 
 @cite("Report, 2.3", r"P(N(t) = k) = e^{-t\lambda} \frac{(t\lambda)^k}{k!}")
@@ -35,13 +45,15 @@ def unit_jumps_give_poisson_counts(k: int, rate: Number, time: Number) -> Claim:
 
 @cite(
     "Report, 2.3 (corrected)",
-    r"\Lambda = \frac{\lambda_1 \Lambda_1 + \lambda_2 \Lambda_2}{\lambda_1 + \lambda_2}",
+    r"\Lambda = \frac{\lambda_1 \Lambda_1 + \lambda_2 \Lambda_2}{\lambda_1 + \lambda_2} \text{ at rate } \lambda_1 + \lambda_2 \text{ has the cumulants of the sum}",
 )
-@law(rates=tuples(positives(), 2), first=dists([1, 2]), second=dists([-1, 2, 3]), k=sizes(1, 4))
-def superposition(rates: tuple[Number, ...], first: Dist[int], second: Dist[int], k: int) -> Claim:
+@law(a=positives(), b=positives(), first=dists([1, 2]), second=dists([-1, 2, 3]), k=sizes(1, 4))
+def superposition(a: Number, b: Number, first: Dist[int], second: Dist[int], k: int) -> Iterator[Claim]:
     """Cumulants of independent processes add, and the k-th is the rate times the k-th moment of a jump."""
-    one, other = CompoundPoisson(rates[0], first), CompoundPoisson(rates[1], second)
-    return Equal((one + other).cumulant(k), one.cumulant(k) + other.cumulant(k))
+    one, other = CompoundPoisson(a, first), CompoundPoisson(b, second)
+    both = CompoundPoisson(a + b, {x: (a * first[x] + b * second[x]) / (a + b) for x in (-1, 1, 2, 3)})
+    yield Equal(both.cumulant(k), one.cumulant(k) + other.cumulant(k))
+    yield Equal(both.jumps, (one + other).jumps)
 
 
 @cite(
@@ -59,29 +71,53 @@ def generations_branch(offspring: Dist[int], n: int, start: int) -> Iterator[Cla
     yield Equal((stepped.mean(), stepped[0]), (start * offspring.mean() ** n, dead**start))
 
 
-@cite("Report, 2.4", r"q = f(q), \quad q = p_0 / p_2 < 1 \text{ if } p_0 < p_2")
-@law(p0=between(0, "1/2"), p2=lambda p0: between(p0, 1 - p0))
-def extinction_is_a_fixed_point(p0: Number, p2: Number) -> Iterator[Claim]:
-    """A family dies out exactly when the families of all its children do."""
-    family = GaltonWatson({0: p0, 1: 1 - p0 - p2, 2: p2})
-    yield Equal((family.extinction(), family.generating_function(p0 / p2)), (p0 / p2, p0 / p2))
-    yield Equal(GaltonWatson({0: p2, 1: 1 - p0 - p2, 2: p0}).extinction(), 1)
+@cite("Report, 2.4", r"f(q) = q, \quad s < f(s) < q \text{ for } 0 \le s < q")
+@law(
+    offspring=dists(3),
+    part=probabilities(closed=True),
+    prose="The chances P(Z_n = 0) are the iterates of f from 0. They rise to a fixed point and stay below q, so their limit is q.",
+)
+def extinction_is_the_least_fixed_point(offspring: Dist[int], part: Number) -> Iterator[Claim]:
+    """Here q is `extinction()`, and f(s) the chance that all the children's families die if each does with chance s."""
+    family = GaltonWatson(offspring)
+    q = family.extinction()
+    yield Equal(offspring.expect(lambda k: q**k), q)
+    if part < 1:
+        s = part * q
+        dead = offspring.expect(lambda k: s**k)
+        yield LessThan(s, dead)
+        yield LessThan(dead, q)
 
 
 @cite("Report, 3.1 (corrected)", r"E[4Z' - 4Z] = -4p, \quad \mathrm{Var}(4Z') = 4 \cdot 4Z + 16 p (1-p)")
-@law(z=sizes(1, 12), p=probabilities())
+@law(
+    z=sizes(1),
+    p=probabilities(),
+    prose="BESQ(d) has drift d and variance 4x at x, so 4Z tends to BESQ(-4p). BESQ(-1) needs p = 1/4.",
+)
 def spindle_drift_and_variance(z: int, p: Number) -> Claim:
-    """BESQ(d) has drift d and variance 4x at x, so 4Z tends to BESQ(-4p). BESQ(-1) needs p = 1/4."""
+    """The children keep the mean and add the variance z. The emigrant takes p from the mean."""
     scaled = spindle_step(z, p).map(lambda size: 4 * size)
     return Equal((scaled.mean() - 4 * z, scaled.variance()), (-4 * p, 4 * (4 * z) + 16 * p * (1 - p)))
 
 
-@cite("Report, 3.2 (corrected)", r"P(Z' = -1 \mid Z' \le 0) = p, \quad E T = z/p + 1")
-@law(z=sizes(1, 12), p=probabilities())
+@cite(
+    "Report, 3.2 (corrected)",
+    r"P(Z' = -1 \mid Z' \le 0) = p, \quad h(z) = z/p + 1 \text{ has } h(z) = 1 + E[h(Z');\, Z' > 0]",
+)
+@law(
+    z=sizes(1),
+    p=probabilities(),
+    prose="Iterating gives h(z) = E min(T, n) + E[h(Z_n); T > n]. The last term tends to 0, since the chain is alive at n with a chance of order n^(-1-2p), at a size of order n. So E T = z/p + 1.",
+)
 def spindle_overshoot_and_lifetime(z: int, p: Number) -> Iterator[Claim]:
     """The chain dies only when nobody has children, whatever the emigrant does. It falls by p a step."""
+
+    def lifetime(size: int) -> Number:
+        return size / p + 1
+
     yield Equal(spindle_step(z, p).given(lambda size: size <= 0)[-1], p)
-    yield Equal(lifetime(z, p), z / p + 1)
+    yield first_step(lifetime, z, p)
 
 
 @cite("Report, 3.1", r"P(Z' \le 0 \mid Z = 1) = \tfrac12")

@@ -14,10 +14,31 @@ def spectrum(x: Number, n: int, theta: Number, multiplicities: dict[int, int]) -
     return (x - 1) * prod((x - roots[j]) ** times for j, times in multiplicities.items())
 
 
+@cite(
+    "Report, 2.2",
+    r"p(a+1, b, \ldots)\, P(\text{to } b \mid a, b, \ldots) = p(a, b+1, \ldots)\, P(\text{to } a \mid a, b, \ldots)",
+)
+@law(
+    crp=restaurants(),
+    a=sizes(),
+    b=sizes(),
+    others=lists(sizes(1)),
+    prose="Each customer leaves with chance 1/n, so this is detailed balance for the law of who sits with whom. Summing it over the seatings with given sizes gives detailed balance on partitions, and summing once more shows that their law is stationary.",
+)
+def reseating_has_detailed_balance(crp: CRP, a: int, b: int, others: tuple[int, ...]) -> Claim:
+    """A customer moves between a table with a others and one with b others, where 0 is a table of their own.
+
+    Both sides are the chance of the seating without that customer, times the chances of both seats.
+    """
+    n, k = a + b + total(others), (a > 0) + (b > 0) + length(others)
+    there, back = (crp.chance(m, customers=n, tables=k) for m in (b, a))
+    return Equal(crp.eppf((a + 1, b) + others) * there, crp.eppf((a, b + 1) + others) * back)
+
+
 @cite("Report, 2.2", r"\mathrm{stationary}(\mathrm{reseating}(n)) = \mathrm{partitions}(n)")
 @law(crp=restaurants(), n=sizes(1, 5))
 def reseating_keeps_the_partition_law(crp: CRP, n: int) -> Claim:
-    """A departure gives the law at n - 1, and an arrival the law at n. The chain is irreducible."""
+    """A departure gives the law at n - 1, and an arrival the law at n. The machine solves the chain for its only stationary law."""
     return Equal(crp.reseating(n).stationary(), crp.partitions(n))
 
 
@@ -69,6 +90,19 @@ def the_spectrum_of_ordered_reseating(row: OrderedCRP, n: int, x: Number) -> Cla
 
 @cite(
     "Report, 2.2 (corrected)",
+    r"\text{a table of } m \text{ gains at rate } m - \alpha, \text{ and a new one opens at rate } \alpha \text{ to its right, or } \theta \text{ at the far left}",
+)
+@law(row=ordered_restaurants(), m=lists(sizes(1), least=1), i=lambda m: sizes(0, length(m) - 1))
+def the_rates_of_arrival(row: OrderedCRP, m: tuple[int, ...], i: int) -> Iterator[Claim]:
+    """These rates add up to n + theta, and the seating rule is in proportion to them."""
+    rate, seat = total(m, lambda size: size - row.alpha) + length(m) * row.alpha + row.theta, row.seat(m)
+    yield Equal(rate, total(m) + row.theta)
+    yield Equal(rate * seat["join", i], m[i] - row.alpha)
+    yield Equal((rate * seat["open", i + 1], rate * seat["open", 0]), (row.alpha, row.theta))
+
+
+@cite(
+    "Report, 2.2 (corrected)",
     r"\text{a table of } m \text{ gains at rate } m - \alpha \text{ and loses at rate } m",
 )
 @law(row=ordered_restaurants(), k=sizes(1, 3), m=lambda k: tuples(sizes(1, 3), k))
@@ -76,20 +110,48 @@ def the_up_down_rates(row: OrderedCRP, k: int, m: tuple[int, ...]) -> Iterator[C
     """Customers arrive at rate n + theta and follow the seating rule, and leave at rate n, uniformly."""
     n, seat = sum(m), row.seat(m)
     yield Equal([(n + row.theta) * seat["join", i] for i in range(k)], [size - row.alpha for size in m])
-    yield Equal([(n + row.theta) * seat["open", i] for i in range(k + 1)], [row.theta] + [row.alpha] * k)
     losses: Multiset[tuple[int, ...]] = Multiset()
     for i, size in enumerate(m):
         losses += size * Multiset.of([tuple(filter(None, (*m[:i], size - 1, *m[i + 1 :])))])
     yield Equal({after: n * p for after, p in row.departure(m).items()}, losses.to_dict())
 
 
-@cite("Report, 2.2 (corrected)", r"E[\text{lifetime of a table of } m] = m / \alpha")
-@law(alpha=probabilities(), m=sizes(1))
-def the_mean_lifetime_of_a_table(alpha: Number, m: Any) -> Claim:
-    """The size drifts down at rate alpha. The machine checks that m/alpha solves the first-step equation."""
-    gain = (m + 1) * CRP(alpha=alpha, theta=1).seat([m])[0]
-    after = bernoulli(gain / (gain + m)).expect(lambda up: (m + 2 * up - 1) / alpha)
-    return Equal(1 / (gain + m) + after, m / alpha)
+def table_step(alpha: Number, m: int) -> tuple[Number, Dist[int]]:
+    """The mean wait until a table of m changes, and its next size. Arrivals come at rate m + theta."""
+    gain = (m + 1) * CRP(alpha=alpha, theta=1).chance(m, customers=m, tables=1)
+    return 1 / (gain + m), bernoulli(gain / (gain + m)).map(lambda up: m + 1 if up else m - 1)
+
+
+@cite(
+    "Report, 2.2 (corrected)",
+    r"h(m) = m / \alpha \text{ has } h(0) = 0 \text{ and } h(m) = E[\text{wait}] + E[h(\text{next size})]",
+)
+@law(
+    alpha=probabilities(),
+    m=sizes(1),
+    prose="The mean lifetime is the least solution that is not negative. Any other differs from m/alpha by a multiple of the scale function, which grows like m^(1 + alpha). So the least is m/alpha.",
+)
+def the_mean_lifetime_of_a_table(alpha: Number, m: int) -> Iterator[Claim]:
+    """The size drifts down at rate alpha, and an empty table has no time left."""
+
+    def lifetime(size: int) -> Number:
+        return size / alpha
+
+    wait, step = table_step(alpha, m)
+    yield Equal(lifetime(0), 0)
+    yield Equal(lifetime(m), wait + step.expect(lifetime))
+
+
+@cite(
+    "Report, 2.2 (corrected)",
+    r"E[\text{time until the size is } 0 \text{ or } N] = \big(m - N\, P(N \text{ comes first})\big) / \alpha",
+)
+@law(alpha=probabilities(), top=sizes(2, 5), m=lambda top: sizes(1, top - 1))
+def the_lifetime_of_a_table_below_a_ceiling(alpha: Number, top: int, m: int) -> Claim:
+    """The machine solves the stopped chain for both sides. The formula is the fall in size, over the drift."""
+    chain = MarkovChain(lambda k: table_step(alpha, k)[1] if 0 < k < top else dirac(k), [m])
+    time = chain.expected_reward(lambda k: table_step(alpha, k)[0] if k else 0, {0, top}, m)
+    return Equal(time, (m - top * chain.hitting_probability({top}, m)) / alpha)
 
 
 @cite(
