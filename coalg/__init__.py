@@ -28,9 +28,10 @@ from coalg.exact.real import Real
 from coalg.exact.switch import without_shortcuts
 from coalg.exact.symbolic import Number, Symbolic, exact
 from coalg.kets.channel import Channel, copy, discard, identity, swap
-from coalg.kets.dist import Dist, bernoulli, dirac, tensor, uniform
+from coalg.kets.dist import Dist, bernoulli, dirac, uniform
 from coalg.kets.distribution import Distribution
 from coalg.kets.measure import Measure as Measure
+from coalg.kets.monoidal import tensor, tupling
 from coalg.kets.multiset import Multiset
 from coalg.kets.predicate import Predicate
 from coalg.kets.products import product_law
@@ -45,6 +46,7 @@ from coalg.models.multisets.draws import binomial, hypergeometric, multinomial, 
 from coalg.models.multisets.parallel import multiset_zip, parallel_multinomial
 from coalg.models.multisets.urn import PolyaUrn
 from coalg.models.partitions.gibbs import Gibbs
+from coalg.models.partitions.mixtures import FiniteMixture, Gnedin
 from coalg.models.partitions.ordered import OrderedCRP
 from coalg.models.partitions.restaurant import CRP, gem, pitman_yor
 from coalg.models.populations.branching import GaltonWatson
@@ -65,7 +67,7 @@ from coalg.streams.infinite import InfiniteDist
 from coalg.streams.stream import Colist, Stream
 
 # isort: split
-from coalg import shortcuts  # noqa: F401 - importing them attaches them
+from coalg import decimals, shortcuts  # noqa: F401 - importing them attaches them
 
 __all__ = [
     "CRP",
@@ -79,8 +81,10 @@ __all__ = [
     "Dist",
     "Distribution",
     "EndOfStreamError",
+    "FiniteMixture",
     "GaltonWatson",
     "Gibbs",
+    "Gnedin",
     "Independent",
     "InfiniteDist",
     "InvalidTypeError",
@@ -130,8 +134,8 @@ __all__ = [
     "multiset_zip",
     "multisets_of",
     "negative_binomial",
-    "partitions_of",
     "parallel_multinomial",
+    "partitions_of",
     "pitman_yor",
     "poisson",
     "polya",
@@ -147,6 +151,7 @@ __all__ = [
     "tabulate",
     "tensor",
     "total",
+    "tupling",
     "uniform",
     "up_to",
     "without_shortcuts",

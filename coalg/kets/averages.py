@@ -135,15 +135,20 @@ def cdf(table: Table, x: Any) -> Number:
     return share(sum([w for outcome, w in weights.items() if holds(outcome)]), total)
 
 
-def quantile(weights: Mapping[K, Any], total: Any, level: Number) -> K:
+def in_line(weights: Mapping[K, Any]) -> list[K]:
+    """The outcomes from the least up."""
     try:
         outcomes = sorted(weights)  # type: ignore[type-var]
-        in_line = all(a < b for a, b in pairwise(outcomes))  # type: ignore[operator]
+        is_chain = all(a < b for a, b in pairwise(outcomes))  # type: ignore[operator]
     except TypeError:
-        in_line = False
-    if not in_line:
+        is_chain = False
+    if not is_chain:
         raise InvalidTypeError("a quantile needs outcomes that can all be compared with each other")
-    needed = level * total
+    return outcomes
+
+
+def quantile(weights: Mapping[K, Any], total: Any, level: Number) -> K:
+    outcomes, needed = in_line(weights), level * total
     if isinstance(needed, Rational) and type(total) is int:
         needed = -(-needed.numerator // needed.denominator)
     return next(x for x in outcomes if (needed := needed - weights[x]) <= 0)

@@ -151,7 +151,8 @@ class Dist(Ket[K, Number], Distribution[K]):
                 assert run is not None
                 run.give_up("a distribution of unknown size was listed", advice)
             assert self._formula is not None
-            self._stored = tabulated(self._formula)
+            with self._formula.naming_doors():
+                self._stored = tabulated(self._formula)
         return self._stored
 
     def _support(self) -> Table:
@@ -205,7 +206,8 @@ class Dist(Ket[K, Number], Distribution[K]):
     def _chance(self, x: Any) -> Number:
         if (formula := self._formula) and self._stored is None:
             if not formula.unchecked or (table := formula.check_total()) is None:
-                return formula.at(x)
+                with formula.naming_doors():
+                    return formula.at(x)
             self._stored = table
         if self._stored is None:
             return series.integral(self._terms(), lambda y: int(by_value(y) == by_value(x)))
@@ -388,20 +390,25 @@ class Dist(Ket[K, Number], Distribution[K]):
         kept = without_zeros(like(weights, zip(weights, map(mul, weights.values(), values), strict=True)))
         return with_table(*tables.with_zeros_of(total, tables.normalised(kept, impossible)))
 
-    def marginal(self, *positions: int) -> Dist[Any]:
+    @definition
+    def marginal(self, *positions: Any) -> Dist[Any]:
         """The law of one part of outcomes that are tuples, or of the tuple of several parts.
+
+        The parts of a multiset are the counts of its colours.
 
         >>> uniform([("a", 0), ("a", 1), ("b", 1)]).marginal(0)
         2/3|a> + 1/3|b>
         """
-        places = [whole(i, "a position", None) for i in positions]
 
         def parts(x: Any) -> Any:
+            if isinstance(x, Multiset):
+                return x[positions[0]] if len(positions) == 1 else tuple([x[colour] for colour in positions])
+            places = [whole(i, "a position", None) for i in positions]
             if not isinstance(x, tuple) or not all(-len(x) <= i < len(x) for i in places):
                 raise InvalidValueError(f"the outcome {brief(x)} is not a tuple with the positions {places}")
             return x[places[0]] if len(places) == 1 else tuple([x[i] for i in places])
 
-        if not places:
+        if not positions:
             raise InvalidValueError("say which position to keep, as in marginal(0)")
         return self.map(parts)
 
@@ -447,7 +454,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         )
         return with_table(marginal, total), channel
 
-    def convolve(self, other: Dist[Any]) -> Dist[Any]:
+    def convolve(self, other: DistLike) -> Dist[Any]:
         """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings.
 
         >>> uniform([0, 1]).convolve(uniform([0, 10]))
@@ -469,6 +476,7 @@ class Dist(Ket[K, Number], Distribution[K]):
 
     # Questions
 
+    @definition
     def prob(self, p: PredicateLike[K]) -> Number:
         """The probability of an event, or the validity of a soft predicate.
 
@@ -483,6 +491,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         values, scale = truths(p, weights)
         return share(sum(map(mul, weights.values(), values)), total * scale)
 
+    @definition
     def expect(self, f: Observable[K] | None = None) -> Any:
         """The expected value of a function or mapping, or of the outcome itself.
 
@@ -497,6 +506,7 @@ class Dist(Ket[K, Number], Distribution[K]):
             return series.integral(self._terms(), averages.observer(f))
         return averages.average(table := self._support(), averages.observed(table, f, kets=True))
 
+    @definition
     def moment(self, k: int, f: Observable[K] | None = None, *, central: bool = False) -> Any:
         """E[X^k], or E[(X - E X)^k] if `central`, for a whole k from 0 up. X is the outcome, or f of it.
 
@@ -509,6 +519,7 @@ class Dist(Ket[K, Number], Distribution[K]):
             return self.expect(lambda x: (value(x) - mean) ** k)
         return averages.moment(table := self._support(), averages.observed(table, f), k, central=central)
 
+    @definition
     def variance(self, f: Observable[K] | None = None) -> Any:
         """E[X^2] - E[X]^2. X is the outcome, or f of it.
 
@@ -520,6 +531,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         values = averages.observed(table := self._support(), f)
         return averages.covariance(table, values, values)
 
+    @definition
     def covariance(self, f: Observable[K] | None = None, g: Observable[K] | None = None) -> Any:
         """E[f g] - E[f] E[g]. By default f and g are the two parts of outcomes that are pairs.
 
@@ -546,7 +558,8 @@ class Dist(Ket[K, Number], Distribution[K]):
             raise ZeroDivisorError("a correlation needs two quantities that vary; one is constant")
         return self.covariance(f, g) / spread ** Rational(1, 2)
 
-    def cdf(self, x: Any) -> Number:
+    @definition
+    def cdf(self, x: K | Plain) -> Number:
         """The probability of an outcome that is at most x.
 
         >>> uniform(range(1, 7)).cdf(2)

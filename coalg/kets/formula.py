@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from coalg.exact import ring
@@ -57,6 +57,8 @@ class Formula:
         """What a shortcut knows of its form."""
         self.family: Any = None
         """Which of the library's laws a shortcut knows it to be."""
+        self.has_decimals = False
+        """Whether `approximate` has a way around its table."""
         self.kernel: Callable[[], Table | None] | None = None
         """A shortcut's way to its table."""
 
@@ -82,6 +84,20 @@ class Formula:
     def at(self, x: Any) -> Number:
         member = self.outcomes.read(x)
         return ZERO if member is None else self.value(member)
+
+    @contextmanager
+    def naming_doors(self) -> Iterator[None]:
+        """Add to a refusal what can still answer."""
+        try:
+            yield
+        except TooLargeError as error:
+            if self.has_decimals:
+                door = "; .approximate() answers in decimals"
+            else:
+                door = "; .fold(step, start) gives the law of a statistic with no table" * bool(self.shape)
+            if door not in error.args[0]:
+                error.args = (error.args[0] + door,)
+            raise
 
     def as_series(self) -> series.Series:
         return self.outcomes.as_series(lambda x: [series.Point(self.value(x), x)])

@@ -1,4 +1,4 @@
-"""How the event loops are compiled, and how they are called without harm to the process around them."""
+"""How the compiled event loops are called without harm to the process around them."""
 
 import ctypes
 import os
@@ -8,23 +8,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-import numba
-
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Python knows only the handlers that it installed itself. Windows has no such call.
 _sigaction = ctypes.CDLL(None).sigaction if os.name == "posix" else lambda *_: 0
 _Action = ctypes.c_uint64 * 64
 """Room for any system's `struct sigaction`, which is saved and put back unread."""
-
-
-def njit(function: F) -> F:
-    """Compile a function, keeping its machine code on disk and its signature for type checkers."""
-    try:
-        return cast(F, numba.njit(cache=True, error_model="numpy")(function))
-    except RuntimeError:
-        # Numba found no folder that it may write to, so each process compiles for itself.
-        return cast(F, numba.njit(error_model="numpy")(function))
 
 
 def uninterrupted(kernel: F) -> F:

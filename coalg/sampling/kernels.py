@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from coalg.sampling.compiling import njit, uninterrupted
+from coalg.decimals.compiling import njit
+from coalg.sampling.compiling import uninterrupted
 from coalg.sampling.inputs import LARGE, Floats, Ints
 
 BURST = 1 << 20

@@ -4,6 +4,30 @@ Each gives the same answer as its definition, or refuses a size at once, or pass
 `without_shortcuts` turns them all off, and so does every proof. Importing this package attaches them.
 """
 
-from coalg.shortcuts import bags, neighbours, populations, products, pushes, seatings, sticks, sums
+from coalg.shortcuts import (
+    bags,
+    folds,
+    moments,
+    neighbours,
+    parts,
+    populations,
+    products,
+    pushes,
+    seatings,
+    sticks,
+    sums,
+)
 
-__all__ = ["bags", "neighbours", "populations", "products", "pushes", "seatings", "sticks", "sums"]
+__all__ = [
+    "bags",
+    "folds",
+    "moments",
+    "neighbours",
+    "parts",
+    "populations",
+    "products",
+    "pushes",
+    "seatings",
+    "sticks",
+    "sums",
+]

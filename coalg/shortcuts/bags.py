@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from coalg.defining import DistLike, MultisetLike, as_dist, entry_of
+from coalg.defining import DistLike, MultisetLike, amounts_of, as_dist, entry_of
 from coalg.exact import ring
 from coalg.exact.counting import rising
 from coalg.exact.inputs import Size, sequence
@@ -11,15 +11,16 @@ from coalg.exact.integers import capped_choose
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
 from coalg.exact.switch import as_defined, shortcut
-from coalg.exact.symbolic import Number, exact
-from coalg.kets.dist import Dist, dirac, from_table, series_of, support_of
+from coalg.exact.symbolic import Number, exact, split
+from coalg.kets.dist import Dist, dirac, series_of, support_of, with_table
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import like
 from coalg.kets.tables import Table, Weights, without_zeros
 from coalg.models.multisets.bags import arrangements
-from coalg.models.multisets.draws import multinomial_law, polya_law, urn_contents
+from coalg.models.multisets.draws import hypergeometric_law, multinomial_law, polya_law, urn_contents
 from coalg.models.multisets.urn import PolyaUrn
 from coalg.prover.lists import product_of
+from coalg.shortcuts.families import Draws, in_family
 from coalg.shortcuts.formulas import with_kernel
 from coalg.shortcuts.products import draw_weights
 
@@ -38,7 +39,7 @@ def in_dictionary_order(urn: Multiset[Any]) -> Dist[tuple[Any, ...]] | None:
         while i >= 0 and row[i] >= row[i + 1]:
             i -= 1
         if i < 0:
-            return from_table(dict.fromkeys(rows, 1), len(rows))
+            return with_table(dict.fromkeys(rows, 1), len(rows))
         j = len(row) - 1
         while row[j] <= row[i]:
             j -= 1
@@ -63,7 +64,7 @@ def _drawn(name: str, law: Callable[[], Dist[Any]], n: Size, urn: Weights, step:
         return None
     if len(urn) == 1:
         return dirac(Multiset(dict.fromkeys(urn, n)))
-    return with_kernel(law(), lambda: _urn_table(name, n, urn, step))
+    return in_family(with_kernel(law(), lambda: _urn_table(name, n, urn, step)), Draws(n, urn, step))
 
 
 @shortcut(multinomial_law)
@@ -81,6 +82,12 @@ def with_doubling(n: Size, balls: MultisetLike) -> Dist[Any] | None:
     amounts, unit = ring.over_common_total(contents.values())
     urn = without_zeros(like(contents, zip(contents, amounts, strict=True)))
     return _drawn("polya", lambda: as_defined(polya_law)(n, balls), n, urn, unit)
+
+
+@shortcut(hypergeometric_law)
+def without_replacement(n: Size, balls: MultisetLike) -> Dist[Any]:
+    law, urn = as_defined(hypergeometric_law)(n, balls), amounts_of(balls, lambda k: split(exact(k))[0])
+    return in_family(law, Draws(n, urn, -1)) if type(n) is int and type(urn) is dict else law
 
 
 @shortcut(PolyaUrn.sequence_prob)

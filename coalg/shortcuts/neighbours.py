@@ -20,6 +20,7 @@ from coalg.kets.sets import Span
 from coalg.kets.tables import Table
 from coalg.models.multisets.draws import binomial_law
 from coalg.prover.core.run import current_run
+from coalg.shortcuts.families import Hits, in_family
 from coalg.shortcuts.formulas import accepted, with_kernel
 from coalg.shortcuts.ratios import ratios_of
 
@@ -103,4 +104,5 @@ def binomial(n: int, chance: Plain) -> Dist[int] | None:
     (top,), bottom = ring.over_common_total([r := probability(chance)])
     if type(r) is Rational and (is_zero(top) or top == bottom):
         return dirac(n if top else 0)
-    return with_kernel(as_defined(binomial_law)(n, r), lambda: _binomial_table(n, top, bottom - top))
+    law = with_kernel(as_defined(binomial_law)(n, r), lambda: _binomial_table(n, top, bottom - top))
+    return in_family(law, Hits(n, top, bottom - top, 0))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
+from coalg.defining import method_law
 from coalg.exact import ring
 from coalg.exact.inputs import sequence, size, whole
 from coalg.exact.integers import choose, partition_count
@@ -13,15 +14,17 @@ from coalg.exact.polynomial import Ring
 from coalg.exact.rational import Rational
 from coalg.exact.switch import as_defined, shortcut
 from coalg.exact.symbolic import Number, Symbolic, ratio
-from coalg.kets.dist import Dist, with_table
+from coalg.kets.dist import Dist, table_of, with_table
+from coalg.kets.formula import EAGER
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import holds_unknowns
-from coalg.kets.sets import Composition, Partition, SetPartition, compositions_of, set_partitions_of
+from coalg.kets.sets import Composition, Partition, SetPartition, compositions_of, set_partitions_of, up_to
 from coalg.kets.tables import Table, Weights, without_zeros
 from coalg.models.partitions.gibbs import Gibbs, opened_tables, room_for, stirling_numbers
 from coalg.models.partitions.ordered import OrderedCRP
 from coalg.models.partitions.reseating import Restaurant
 from coalg.models.partitions.restaurant import CRP
+from coalg.shortcuts.families import Openings, in_family
 from coalg.shortcuts.formulas import is_a_law, with_kernel
 from coalg.shortcuts.neighbours import values_of
 from coalg.shortcuts.products import partition_weights
@@ -52,6 +55,29 @@ def _openings(prior: Gibbs, n: int, k: int, more: int, what: str, outcomes: int)
         lambda j: prior.opening_weight(n, k, more, j) * ratio(unit) ** j, range(room + 1), what
     )
     return _Openings(a, unit, tops, total * ring.rising(unit, more, 0))
+
+
+@shortcut(opened_tables)
+def when_it_is_needed(prior: Gibbs, n: Any, k: Any, more: int, start: int) -> Dist[int] | None:
+    """A long law of the library's is a law by formula, whose table can wait."""
+    is_plain = not holds_unknowns(prior) and not any(
+        isinstance(x, Symbolic) for x in (n, *prior.arguments().values())
+    )
+    if more <= EAGER or prior.checks_tables or not is_plain or (room := room_for(prior, k, more)) == 0:
+        return None
+
+    @cache
+    def table() -> Dist[int]:
+        return number_of_tables(prior, n, k, more, start) or as_defined(opened_tables)(
+            prior, n, k, more, start
+        )
+
+    law = Dist.from_formula(lambda j: table()[j], up_to(start + room, start), check=False)
+    in_family(with_kernel(law, lambda: table_of(table())), Openings(prior, int(n), int(k), more, start))
+    if start:
+        return method_law(prior, "tables", more + 1, law)
+    # Only the numbers of customers and of tables matter, so any sizes with those make it again.
+    return method_law(prior, "new_tables", [int(n - k) + 1] + [1] * (int(k) - 1), law, more)
 
 
 @shortcut(opened_tables)

@@ -17,6 +17,7 @@ from coalg.defining import (
     Plain,
     Size,
     brief,
+    check_size,
     count,
     definition,
     function,
@@ -27,7 +28,7 @@ from coalg.defining import (
     size,
     whole,
 )
-from coalg.exact.counting import factorial, rising
+from coalg.exact.counting import choose, factorial, rising
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.dist import Dist, dirac
@@ -50,12 +51,19 @@ def stirling_numbers(more: int, stay: Any, alpha: Any, most: int, step: Any = 1)
     return row
 
 
+def _seatings_weight(alpha: Number, n: int, most: int) -> list[Any]:
+    """S(n, 0..most): the sum, over the seatings of n at so many tables, of the product of the tables' weights."""
+    check_size("these Stirling numbers", n * most)
+    return stirling_numbers(n, exact(0), alpha, most)
+
+
 class Gibbs(Restaurant):
     """The prior with alpha < 1 and the weights V(n, k), a function of 1 <= k <= n that is 0 or more, with
 
         V(1, 1) = 1,    V(n, k) = (n - k alpha) V(n + 1, k) + V(n + 1, k + 1).
 
-    That is checked for small n at once, and then by each table that is built, which must add up to 1.
+    That is checked up to 5 customers at once, then around each weight that a single probability uses, and
+    by each table that is built, which must add up to 1. `check` tries every weight up to a size.
 
     >>> from coalg import factorial
     >>> Gibbs(alpha=0, weights=lambda n, k: 1 / factorial(n)).tables(3)
@@ -75,7 +83,19 @@ class Gibbs(Restaurant):
         require_positive(1 - self.alpha, lambda: f"a Gibbs prior needs alpha < 1, not {self.alpha!r}")
         if self.V(1, 1) != 1:
             raise InvalidValueError(f"Gibbs weights need V(1, 1) = 1, not {self.V(1, 1)!r}")
-        for n in range(1, 5):
+        self.check(5)
+
+    def check(self, customers: Plain) -> None:
+        """Refuse the weights unless they obey the recurrence everywhere, up to this many customers.
+
+        >>> from coalg import factorial
+        >>> Gibbs(alpha=0, weights=lambda n, k: 1 / factorial(min(n, 8))).check(10)
+        Traceback (most recent call last):
+        coalg.exact.errors.InvalidValueError: Gibbs weights need ..., which fails at n = 8, k = 1
+        """
+        most = whole(customers, "the number of customers")
+        check_size("this check of the weights", most * most // 2)
+        for n in range(1, most):
             for k in range(1, n + 1):
                 self._check_weights(n, k)
 
@@ -95,11 +115,21 @@ class Gibbs(Restaurant):
         """
         return exact(1) if n == 0 else positive(self.weights(n, k), "a Gibbs weight", strictly=False)
 
+    def table_weight(self, m: Size) -> Number:
+        """(1 - alpha)_(m - 1), the weight of one table of m >= 1.
+
+        >>> from coalg import CRP
+        >>> CRP(alpha="1/2", theta=1).table_weight(3)
+        3/4
+        """
+        return exact(rising(1 - self.alpha, m - 1))
+
     def rule(self, m: Size, n: Size, k: Size) -> Number:
         """`chance`, for a state that is known to be possible."""
         if n == 0:
             return exact(1)
-        self._check_weights(n, k)
+        if self.checks_tables:
+            self._check_weights(n, k)
         if (now := self.V(n, k)) == 0:
             return exact(0)
         return exact((self.V(n + 1, k + 1) if m == 0 else (m - self.alpha) * self.V(n + 1, k)) / now)
@@ -169,9 +199,9 @@ class Gibbs(Restaurant):
         1/8
         """
         parts, n, k = self._occupied(sizes)
-        return exact(
-            self.V(n, k) * product_of(parts, lambda m: rising(1 - self.alpha, m - 1) if m != 0 else 1)
-        )
+        if self.checks_tables and n > 1:
+            self._check_weights(n - 1, k if k < n else k - 1)
+        return exact(self.V(n, k) * product_of(parts, lambda m: self.table_weight(m) if m != 0 else 1))
 
     @definition
     def partitions(self, n: Plain) -> Dist[Sizes]:
@@ -186,13 +216,73 @@ class Gibbs(Restaurant):
         n = size(n, "the number of customers")
         law = product_law(
             partitions_of(n, self.most_tables),
-            lambda j, c: (rising(1 - self.alpha, j - 1) / factorial(j)) ** c / factorial(c),
+            self._size_weight,
             front=lambda k: factorial(n) * self.V(n, k),
             check=self.checks_tables,
         )
         return method_law(self, "partitions", n, law)
 
     _states = partitions
+
+    def _size_weight(self, j: Size, c: Size) -> Any:
+        return (self.table_weight(j) / factorial(j)) ** c / factorial(c)
+
+    def partitions_given(self, n: Plain, tables: Plain) -> Dist[Sizes]:
+        """`partitions(n)`, given that k tables are in use, for 1 <= k <= n. It depends on alpha alone:
+
+            n! / S(n, k) prod_j ((1 - alpha)_(j-1) / j!)^c_j / c_j!
+
+        >>> from coalg import CRP
+        >>> CRP(theta=5).partitions_given(4, tables=2)
+        3/11|(2, 2)> + 8/11|(3, 1)>
+        """
+        k = whole(tables, "the number of tables", 1)
+        customers = whole(n, "the number of customers", k)
+        self._require_room(customers, k)
+        front = factorial(customers) / _seatings_weight(self.alpha, customers, k)[k]
+        law = product_law(
+            partitions_of(customers, k), self._size_weight, lambda parts: front * int(parts == k), check=False
+        )
+        return method_law(self, "partitions_given", customers, law, k)
+
+    def largest_table(self, n: Plain) -> Dist[int]:
+        """The law of the size of the largest table of n customers.
+
+        >>> from coalg import CRP
+        >>> CRP(theta=1).largest_table(3)
+        1/6|1> + 1/2|2> + 1/3|3>
+        """
+        return self.partitions(n).fold(lambda top, j, c: top or (j if c else 0), 0)
+
+    def tables_of_size(self, n: Plain, size: Plain) -> Dist[int]:
+        """The law of the number of tables, among those of n customers, that seat exactly `size` >= 1.
+
+        >>> from coalg import CRP
+        >>> CRP(theta=1).tables_of_size(3, 1)
+        1/3|0> + 1/2|1> + 1/6|3>
+        """
+        m = whole(size, "the size of a table", 1)
+        return self.partitions(n).fold(lambda found, j, c: c if j == m else found, 0)
+
+    def spectrum(self, n: Plain, most: Plain | None = None) -> dict[int, Number]:
+        """The frequency spectrum: for each size j up to n, or up to `most`, the expected number of tables of j.
+
+        It is C(n, j) (1 - alpha)_(j-1) times the weight of all the ways to seat the others elsewhere.
+
+        >>> from coalg import CRP
+        >>> CRP(theta=1).spectrum(3)
+        {1: 1, 2: 1/2, 3: 1/3}
+        """
+        m = whole(n, "the number of customers")
+        sizes = sequence(
+            up_to(m if most is None else min(m, whole(most, "the largest size")), 1), "the sizes"
+        )
+        return {j: exact(choose(m, j) * self.table_weight(j) * self._elsewhere(m, j)) for j in sizes}
+
+    def _elsewhere(self, n: int, j: int) -> Any:
+        """The sum over k of V(n, k + 1) S(n - j, k)."""
+        ways = _seatings_weight(self.alpha, n - j, room_for(self, 1, n - j))
+        return total([self.V(n, k + 1) * s for k, s in enumerate(ways)])
 
     @definition
     def set_partitions(self, n: Plain) -> Dist[tuple[Sizes, ...]]:
@@ -255,6 +345,6 @@ def room_for(prior: Gibbs, k: Size, more: int) -> int:
 
 @definition
 def opened_tables(prior: Gibbs, n: Size, k: Size, more: int, start: int) -> Dist[int]:
-    """The law of start + j, where `more` customers join n >= 1 at k tables and open j: a weight times S(more, j)."""
+    """The law of start + j, where `more` customers join n >= 1 at k tables, and open j more."""
     ways = stirling_numbers(more, exact(n - k * prior.alpha), prior.alpha, room_for(prior, k, more))
     return Dist({start + j: prior.opening_weight(n, k, more, j) * s for j, s in enumerate(ways)})

@@ -52,7 +52,7 @@ class CRP(Gibbs):
             self.fix(_limit=m, most_tables=m if isinstance(m, int) else None)
 
     def rule(self, m: Size, n: Size, k: Size) -> Number:
-        """The seating rule: the chance of one table of m, or if m is 0 of a new one, with n customers at k."""
+        """The seating rule, with n customers at k tables: the chance of one of m, or for 0 of a new one."""
         if n == 0:
             return exact(1)
         return exact((self.theta + k * self.alpha if m == 0 else m - self.alpha) / (n + self.theta))
@@ -67,6 +67,9 @@ class CRP(Gibbs):
 
     def opening_weight(self, n: Size, k: Size, more: Size, j: Size) -> Number:
         return exact(rising(self.theta + k * self.alpha, j, step=self.alpha) / rising(self.theta + n, more))
+
+    def _elsewhere(self, n: int, j: int) -> Number:
+        return exact(rising(self.theta + self.alpha, n - j) / rising(self.theta + 1, n - 1))
 
     def _require_room(self, n: Size, k: Size) -> None:
         if (most := self._limit) is not None:

@@ -1,0 +1,73 @@
+"""Which route a law takes."""
+
+from typing import Any
+
+from coalg.decimals import counts
+from coalg.decimals.beta import OverBeta
+from coalg.decimals.openings import Tables
+from coalg.decimals.routes import Listed, Route, Unlisted
+from coalg.decimals.sticks import Stick
+from coalg.decimals.verbs import Given, Mapped, Mixed
+from coalg.exact.limits import fits
+from coalg.exact.rational import Rational
+from coalg.exact.switch import shortcuts_are_on
+from coalg.kets.derived import Conditioned, Derived, Image
+from coalg.kets.dist import Dist, formula_of
+from coalg.kets.distribution import Distribution
+from coalg.kets.formula import CHECKED, EAGER
+from coalg.kets.sets import Span
+from coalg.models.partitions.restaurant import CRP
+from coalg.models.populations.jumps import Poisson
+from coalg.models.priors.beta import Beta
+from coalg.shortcuts.families import Hits, Openings
+from coalg.shortcuts.ratios import ratios_of
+from coalg.stored import Recipe
+from coalg.streams.infinite import InfiniteDist
+
+
+def _by_formula(law: Dist[Any]) -> Route | None:
+    formula = formula_of(law)
+    if formula is None or not isinstance(span := formula.outcomes, Span) or span.is_unknown:
+        return None
+    match formula.family:
+        case Hits(int() as n, int(), int(), int()) as family:
+            return counts.hits(law, family) if n > EAGER else None
+        case Openings(CRP(alpha=Rational() as alpha, theta=Rational() as theta) as crp) as family:
+            return Tables(law, family, alpha, theta) if type(crp) is CRP else None
+        case None if span.how_many() > CHECKED and fits(span.how_many()):
+            points = range(span.low, span.high + 1)
+            if (found := ratios_of(formula.chance, points)) and all(
+                a * b > 0 for a, b in zip(*found, strict=True)
+            ):
+                return counts.ByRatios(law, points, *found)
+    return None
+
+
+def _of_counts(law: Distribution[Any]) -> Route | None:
+    match law:
+        case Poisson(rate=Rational() as rate):
+            return counts.poisson_counts(law, rate)
+        case InfiniteDist(recipe=Recipe("geometric", (Rational() as p,))):
+            return counts.Failures(law, 1, p)
+        case InfiniteDist(recipe=Recipe("negative_binomial", (int() as n, Rational() as p))):
+            return counts.Failures(law, n, p)
+    return None
+
+
+def _root(law: Distribution[Any]) -> Distribution[Any]:
+    return _root(law.base) if isinstance(law, Derived) else law
+
+
+def route_of(law: Distribution[Any]) -> Route:
+    if isinstance(route := getattr(law, "route", None), Route):
+        return route
+    if isinstance(law, Dist):
+        return (shortcuts_are_on() and _by_formula(law)) or Listed(law)
+    if isinstance(_root(law), Beta):
+        return OverBeta(law)
+    if isinstance(law, Derived):
+        base = route_of(law.base)
+        if isinstance(law, Conditioned):
+            return Given(law, base)
+        return Mapped(law, base) if isinstance(law, Image) else Mixed(law, base, route_of)
+    return _of_counts(law) or (Stick(law) if isinstance(law, InfiniteDist) else Unlisted(law))

@@ -1,0 +1,122 @@
+"""A route is a way to the decimals of one law. All its balls are at FLINT's current precision."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from coalg.exact.balls import Ball, ball
+from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
+from coalg.exact.limits import fits
+from coalg.exact.rational import Rational
+from coalg.exact.real import Real, as_real
+from coalg.exact.symbolic import Symbolic, exact
+from coalg.kets.dist import Dist, formula_of, support_of
+from coalg.kets.distribution import Distribution
+from coalg.kets.formula import EAGER
+from coalg.kets.tables import is_plain
+
+
+def decimal(x: Any, digits: int = 15) -> Real:
+    """An exact number, or a decimal, as a decimal that shows this many digits."""
+    if isinstance(x, Real):
+        return x.to_digits(digits)
+    value = exact(x, "what is approximated")
+    if isinstance(value, Symbolic):
+        return value.approximate(digits)
+    found = as_real(value)
+    assert found is not None
+    return found.to_digits(digits)
+
+
+def ball_of(x: Any) -> Ball:
+    if isinstance(x, int | Rational):
+        return ball(int(x.numerator), x.denominator)
+    from flint import ctx
+
+    return decimal(x).ball(ctx.prec)
+
+
+class Enclosure(NamedTuple):
+    """A law is these chances, plus a mass of at most `lost`, which may lie on any outcome, listed or not."""
+
+    chances: dict[Any, Ball]
+    lost: Ball
+
+    def total(self) -> Ball:
+        return sum(self.chances.values(), ball(0))
+
+    def slack(self) -> Ball:
+        """Every number from 0 to `lost`."""
+        return self.lost.union(0)
+
+
+class Route:
+    """The route that rounds exact answers. A subclass adds those that need no exact answer."""
+
+    is_exact = True
+    """Whether the exact answers are within reach, and so are asked for first."""
+    has_outcomes = True
+    """Whether it has an enclosure, as a continuous law has not."""
+    ends: tuple[int, int | None] | None = None
+    """Its least and greatest outcomes, if those are whole numbers and known. None stands for no end."""
+
+    def __init__(self, law: Distribution[Any]) -> None:
+        self.law: Any = law
+        self.exact: Any = law
+        """Who gives the answers that are only to be rounded."""
+
+    def enclosure(self, bits: int, depth: int) -> Enclosure:
+        """Chances with this many right bits, and at most 2^-depth lost; or as near to that as is within reach."""
+        raise UndecidedError(
+            f"{brief(self.law)} has no outcomes to list, so only its exact answers are rounded"
+        )
+
+    def outcomes(self) -> Iterable[Any] | None:
+        """Every possible outcome, and perhaps others, if they are few enough to list."""
+        if self.ends is None or self.ends[1] is None or not fits(self.ends[1] - self.ends[0]):
+            return None
+        return range(self.ends[0], self.ends[1] + 1)
+
+    def chance(self, x: Any) -> Ball | None:
+        """The probability of one outcome, if that has a formula."""
+        return None
+
+    def cdf(self, k: int, bits: int) -> Ball | None:
+        """The probability of at most k, for a k within the ends, if that needs no enclosure."""
+        return None
+
+    def quantile(self, level: Rational, digits: int) -> Any:
+        """A quantile for a level strictly between 0 and 1, if a formula settles it."""
+        return None
+
+    def expect(self, f: Callable[[Any], Any] | None) -> Any:
+        """An expectation, exact or as a `Real`, if a formula gives it."""
+        return None
+
+
+class Unlisted(Route):
+    """A law that has its exact answers alone."""
+
+    has_outcomes = False
+
+
+class Listed(Route):
+    """A finite law, by its exact table."""
+
+    law: Dist[Any]
+
+    def __init__(self, law: Dist[Any]) -> None:
+        super().__init__(law)
+        if ((formula := formula_of(law)) is None or formula.outcomes.at_least() <= EAGER) and law.is_symbolic:
+            raise InvalidTypeError("a law with symbols has no decimals; give them values with .subs()")
+
+    def enclosure(self, bits: int, depth: int) -> Enclosure:
+        weights, total = table = support_of(self.law)
+        if not is_plain(table):
+            return Enclosure({x: ball_of(p) for x, p in self.law.items()}, ball(0))
+        scale = 1 / ball_of(total)
+        return Enclosure({x: ball_of(w) * scale for x, w in weights.items()}, ball(0))
+
+    def outcomes(self) -> Iterable[Any]:
+        return support_of(self.law)[0]
