@@ -13,6 +13,7 @@ from coalg.figures.paths import plot_census, plot_generations, plot_paths, plot_
 from coalg.figures.restaurants import plot_reseating, plot_restaurant
 from coalg.figures.saving import save
 from coalg.figures.scenes import plot_scaffolding, plot_scene, plot_spindles
+from coalg.figures.species import plot_co_clustering, plot_rarefaction, plot_spectrum
 from coalg.figures.squares import finality_square
 from coalg.figures.sticks import plot_stick
 
@@ -22,16 +23,19 @@ __all__ = [
     "explore",
     "finality_square",
     "plot_census",
+    "plot_co_clustering",
     "plot_diagram",
     "plot_dist",
     "plot_evolution",
     "plot_generations",
     "plot_paths",
+    "plot_rarefaction",
     "plot_reseating",
     "plot_restaurant",
     "plot_scaffolding",
     "plot_scene",
     "plot_single_spindles",
+    "plot_spectrum",
     "plot_spindles",
     "plot_stick",
     "plot_urn",

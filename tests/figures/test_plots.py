@@ -22,6 +22,7 @@ from coalg import (
 from coalg.exact.errors import CoalgError
 from coalg.kets.dist import Dist, bernoulli, dirac, uniform
 from coalg.kets.multiset import Multiset
+from coalg.statistics import cluster_posterior
 
 OMEGA = Dist("1/4|R> + 1/3|G> + 1/4|B> + 1/6|Y>")
 GEOMETRIC = stick_break(Stream.constant("2/5"))
@@ -155,6 +156,9 @@ def good_arguments(scene, folder):
         "plot_census": {"census": sampling.moran_path(Multiset("2|a>"), 2)},
         "finality_square": {"square": "mean"},
         "string_diagram": {"network": Network(a=OMEGA), "outputs": ["a"]},
+        "plot_co_clustering": {"posterior": cluster_posterior(crp, [1, 2], sum), "labels": ["a", "b"]},
+        "plot_rarefaction": {"counts": [2, 1], "model": crp, "up_to": 5, "level": 0.9},
+        "plot_spectrum": {"counts": [2, 1], "model": crp, "level": 0.9, "draws": 2, "rng": 1},
         "plot_diagram": {"diagram": figures.finality_square()},
         "plot_dist": {"dist": OMEGA, "kind": "line"},
         "plot_evolution": {"history": scene},

@@ -9,7 +9,6 @@ from typing import Any
 
 from coalg.chains.markov_chain import MarkovChain
 from coalg.defining import (
-    Composition,
     Plain,
     as_list,
     brief,
@@ -17,7 +16,7 @@ from coalg.defining import (
     definition,
     labelled,
     method_channel,
-    sequence,
+    size,
     whole,
 )
 from coalg.exact.errors import InvalidValueError
@@ -29,14 +28,16 @@ Sizes = tuple[int, ...]
 
 
 def table_sizes(sizes: Iterable[Plain]) -> Any:
-    """A list of whole numbers from 0 up, as a tuple."""
-    if isinstance(sizes, str | Mapping):
+    """Whole numbers from 0 up, as a tuple. A Counter, Series or Multiset gives its counts in turn."""
+    if isinstance(sizes, Mapping):
+        sizes = list(sizes.values())
+    if isinstance(sizes, str):
         raise InvalidValueError(f"table sizes are a list of numbers, such as [3, 1], not {brief(sizes)}")
     return labelled(as_list(sizes, "the table sizes"), lambda m: count(m, "a table size"), "the table sizes")
 
 
 def _state(sizes: Iterable[Plain]) -> Sizes:
-    return Composition.read(sizes if isinstance(sizes, str | Mapping) else sequence(sizes, "the table sizes"))
+    return tuple([size(m, "the size of a table in use", 1) for m in table_sizes(sizes)])
 
 
 class Restaurant(Model, ABC):
@@ -81,7 +82,7 @@ class Restaurant(Model, ABC):
 
     @definition
     def reseating(self, n: Plain) -> MarkovChain[Sizes]:
-        """The chain on the states of n >= 1 customers where a uniformly chosen one leaves and is seated again.
+        """The chain on the states of n >= 1 customers where a uniform one leaves and is seated again.
 
         >>> from coalg import CRP
         >>> CRP(theta=1).reseating(2).stationary()
