@@ -67,6 +67,8 @@ def _integer_rows(channel: Channel[Any, Any]) -> _Rows | None:
 
 def _rows_for(channel: Channel[Any, Any], omega: Dist[Any]) -> _Rows | None:
     """The channel's rows, if omega is a table of integers on most of them."""
+    if channel.memo.get("covered") is omega:
+        return channel.memo["rows"]  # type: ignore[no-any-return]
     weights, _ = table = table_of(omega)
     rows = rows_of(channel) or {}
     if (
@@ -79,7 +81,7 @@ def _rows_for(channel: Channel[Any, Any], omega: Dist[Any]) -> _Rows | None:
     if "rows" not in channel.memo:
         channel.memo["rows"] = _integer_rows(channel)
     found: _Rows | None = channel.memo["rows"]
-    if not found or (channel.memo.get("covered") is not omega and not weights.keys() <= found.scaled.keys()):
+    if not found or not weights.keys() <= found.scaled.keys():
         return None
     channel.memo["covered"] = omega
     return found
