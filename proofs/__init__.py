@@ -27,6 +27,7 @@ _CHAPTERS = (
     "reseating",
     "chains",
     "processes",
+    "updown",
     "errata",
 )
 

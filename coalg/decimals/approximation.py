@@ -43,7 +43,7 @@ class Approximation(Distribution[K]):
     >>> from coalg import binomial
     >>> heads = binomial(10**6)("1/2").approximate(digits=6)
     >>> heads[500_000], heads.cdf(499_000), heads.quantile("99%")
-    (0.000797884, 0.0228042, 501163)
+    (0.000797884, 0.0228041, 501163)
     """
 
     def __init__(self, route: Route, digits: Plain) -> None:
@@ -199,7 +199,7 @@ class Approximation(Distribution[K]):
 
         >>> from coalg import exact, poisson
         >>> poisson(2).approximate().expect(lambda k: 1 / exact(k * k + 1), bound=1)
-        0.355508
+        0.349954568
         """
         value = observer(f)
         stated = None if bound is None else positive(bound, "the bound", strictly=False)

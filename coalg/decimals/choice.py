@@ -6,6 +6,7 @@ from coalg.decimals import counts
 from coalg.decimals.beta import OverBeta
 from coalg.decimals.openings import Tables
 from coalg.decimals.routes import Listed, Route, Unlisted
+from coalg.decimals.skewers import Compositions
 from coalg.decimals.sticks import Stick
 from coalg.decimals.verbs import Given, Mapped, Mixed
 from coalg.exact.limits import fits
@@ -17,10 +18,11 @@ from coalg.kets.distribution import Distribution
 from coalg.kets.formula import CHECKED, EAGER
 from coalg.kets.sets import Span
 from coalg.models.partitions.restaurant import CRP
+from coalg.models.partitions.updown import Skewer
 from coalg.models.populations.jumps import Poisson
 from coalg.models.priors.beta import Beta
 from coalg.shortcuts.families import Hits, Openings
-from coalg.shortcuts.ratios import ratios_of
+from coalg.shortcuts.parts import positive_ratios
 from coalg.stored import Recipe
 from coalg.streams.infinite import InfiniteDist
 
@@ -36,14 +38,12 @@ def _by_formula(law: Dist[Any]) -> Route | None:
             return Tables(law, family, alpha, theta) if type(crp) is CRP else None
         case None if span.how_many() > CHECKED and fits(span.how_many()):
             points = range(span.low, span.high + 1)
-            if (found := ratios_of(formula.chance, points)) and all(
-                a * b > 0 for a, b in zip(*found, strict=True)
-            ):
+            if found := positive_ratios(formula.chance, points):
                 return counts.ByRatios(law, points, *found)
     return None
 
 
-def _of_counts(law: Distribution[Any]) -> Route | None:
+def _of_a_model(law: Distribution[Any]) -> Route | None:
     match law:
         case Poisson(rate=Rational() as rate):
             return counts.poisson_counts(law, rate)
@@ -51,6 +51,8 @@ def _of_counts(law: Distribution[Any]) -> Route | None:
             return counts.Failures(law, 1, p)
         case InfiniteDist(recipe=Recipe("negative_binomial", (int() as n, Rational() as p))):
             return counts.Failures(law, n, p)
+        case Skewer():
+            return Compositions(law)
     return None
 
 
@@ -70,4 +72,4 @@ def route_of(law: Distribution[Any]) -> Route:
         if isinstance(law, Conditioned):
             return Given(law, base)
         return Mapped(law, base) if isinstance(law, Image) else Mixed(law, base, route_of)
-    return _of_counts(law) or (Stick(law) if isinstance(law, InfiniteDist) else Unlisted(law))
+    return _of_a_model(law) or (Stick(law) if isinstance(law, InfiniteDist) else Unlisted(law))

@@ -28,7 +28,7 @@ def _power_sum(x: Rational, s: int, m: int) -> Ball:
     return last.digamma() - first.digamma() if s == 1 else ball(s).zeta(first) - ball(s).zeta(last)
 
 
-_BALLS = Arithmetic(ball_of, lambda x, y, m: ball_of(x).rising(m) / ball_of(y).rising(m), _power_sum)
+ON_BALLS = Arithmetic(ball_of, lambda x, y, m: ball_of(x).rising(m) / ball_of(y).rising(m), _power_sum)
 
 
 def _floats(first: Rational, step: Rational, count: int, parts: int) -> Any:
@@ -103,4 +103,4 @@ class Tables(Route):
         if (polynomial := polynomial_of(self.law, f)) is None:
             return None
         terms = polynomial.dense()
-        return Real.computed(lambda: mean_of_openings(self.family, terms, _BALLS))
+        return Real.computed(lambda: mean_of_openings(self.family, terms, ON_BALLS))

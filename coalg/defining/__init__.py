@@ -12,9 +12,11 @@ The checks of arguments take numbers, symbols, and the unknowns of a proof alike
 """
 
 from coalg.defining.arguments import amounts_of, entry_of, has_symbols, labelled, later_sums, positive_entries
-from coalg.defining.integration import Prior, polynomial_in_count
+from coalg.defining.integration import Prior
 from coalg.defining.naming import method_channel, method_law, sized_channel
 from coalg.defining.special import beta_cdf, dirichlet_density, exp, least_fixed_point
+from coalg.defining.sticks import on_sticks, polynomials_in_weights
+from coalg.exact.algebraic import power
 from coalg.exact.errors import brief
 from coalg.exact.inputs import (
     Size,
@@ -34,6 +36,7 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.switch import definition, shortcut
 from coalg.kets.averages import numeric
 from coalg.kets.channel import ChannelLike, constant_channel
+from coalg.kets.derived import Integrable, likelihood_of, row_of
 from coalg.kets.dist import DistLike, as_dist
 from coalg.kets.multiset import MultisetLike, as_multiset
 from coalg.kets.outcomes import is_labelled, labels_of
@@ -42,13 +45,16 @@ from coalg.kets.predicate import PredicateLike
 from coalg.kets.sets import Composition, Outcomes, Partition
 from coalg.prover.lists import as_list
 from coalg.stored import Recipe
+from coalg.streams.naturals import OnNaturals
 from coalg.streams.stream import as_stream
 
 __all__ = [
     "ChannelLike",
     "Composition",
     "DistLike",
+    "Integrable",
     "MultisetLike",
+    "OnNaturals",
     "Outcomes",
     "Partition",
     "Plain",
@@ -77,16 +83,20 @@ __all__ = [
     "labels_of",
     "later_sums",
     "least_fixed_point",
+    "likelihood_of",
     "method_channel",
     "method_law",
     "numeric",
+    "on_sticks",
     "pairings_of",
-    "polynomial_in_count",
+    "polynomials_in_weights",
     "positive",
     "positive_entries",
+    "power",
     "probability",
     "rational",
     "require_positive",
+    "row_of",
     "sequence",
     "shortcut",
     "size",

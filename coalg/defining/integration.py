@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from coalg.exact import ring
@@ -25,9 +26,11 @@ from coalg.exact.real import Real
 from coalg.exact.symbolic import Number, exact, ratio, share, split, variables_in
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.averages import numeric
-from coalg.kets.dist import Dist, checked, formula_of, from_series, table_of, with_table
+from coalg.kets.derived import Integrable, impossible, likelihood_of
+from coalg.kets.dist import Dist, EndlessRowError, checked, formula_of, from_series, table_of, with_table
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import holds_unknowns, like
+from coalg.kets.predicate import PredicateLike
 from coalg.kets.series import Point
 from coalg.kets.sets import Multisets, Outcomes, Span
 from coalg.kets.tables import Table, without_zeros
@@ -80,11 +83,14 @@ def _degrees(bottom: Ring, groups: Groups) -> tuple[Ring, list[int]] | None:
 
 
 def _not_polynomial() -> InvalidValueError:
-    return InvalidValueError("only a function that is polynomial in its argument can be integrated exactly")
+    return InvalidValueError(
+        "only a function that is polynomial in its argument can be integrated exactly; "
+        "over a Beta, .approximate() takes a rational function too"
+    )
 
 
-def _of_unknown_degree(value: Number, groups: Groups, simplices: Simplices, run: Run) -> Number:
-    """The integral of a polynomial whose powers a proof leaves unknown.
+def _monomials(value: Number, groups: Groups, run: Run) -> list[tuple[Number, list[list[Any]]]]:
+    """A polynomial's coefficients, each with the powers in each group, which a proof may leave unknown.
 
     It depends on the proportions alone, so each group may be taken to add up to 1, with all its powers.
     """
@@ -109,19 +115,26 @@ def _of_unknown_degree(value: Number, groups: Groups, simplices: Simplices, run:
         raise _not_polynomial()
     ((lowered, constant),) = below.items()
 
-    def moment(raised: tuple[int, ...]) -> Number:
+    def exponents(raised: tuple[int, ...]) -> list[list[Any]]:
         k: dict[Variable, Any] = dict.fromkeys(own, 0)
         for (x, exponent), up, down in zip(powers.values(), raised, lowered, strict=True):
             k[x] += (up - down) * exponent
+        return [[k[x] for x in group] for group in groups]
+
+    return [(ratio(c, constant), exponents(raised)) for raised, c in coefficients(top, powers).items()]
+
+
+def _of_unknown_degree(value: Number, groups: Groups, simplices: Simplices, run: Run) -> Number:
+    """The integral of a polynomial whose powers a proof leaves unknown."""
+
+    def moment(powers: list[list[Any]]) -> Number:
         result: Number = ONE
-        for group, a in zip(groups, simplices, strict=True):
-            result *= ring.multiply_all([exact(rising(a_i, k[x])) for a_i, x in zip(a, group, strict=True)])
-            result /= rising(ring.add_all(a), sum(k[x] for x in group))
+        for k, a in zip(powers, simplices, strict=True):
+            result *= ring.multiply_all([exact(rising(a_i, k_i)) for a_i, k_i in zip(a, k, strict=True)])
+            result /= rising(ring.add_all(a), sum(k))
         return result
 
-    return ring.add_all(
-        [ratio(c, constant) * moment(raised) for raised, c in coefficients(top, powers).items()]
-    )
+    return ring.add_all([c * moment(powers) for c, powers in _monomials(value, groups, run)])
 
 
 def _varies(x: Number | int, run: Run) -> bool:
@@ -154,7 +167,15 @@ def _integrated(table: Table, groups: Groups, simplices: Simplices, run: Run) ->
     return like(weights, zip(weights, integrals, strict=True)), ring.product(totals)
 
 
-class Prior(Model, Distribution[K]):
+def _as_table(given: Any) -> Table:
+    value = numeric(given, "the function's value")
+    if is_sympy(value) or isinstance(value, Real) or (is_float(given) and not short_number(given)):
+        raise InvalidValueError("only a polynomial with exact coefficients can be integrated exactly")
+    (top,), bottom = ring.over_common_total([exact(value)])
+    return {0: top}, bottom
+
+
+class Prior(Model, Integrable[K]):
     """A continuous law that is a function of independent Dirichlet laws. Polynomials integrate exactly.
 
     A subclass gives the parameters of those laws in `simplices`, and the function in `value_at`.
@@ -178,7 +199,14 @@ class Prior(Model, Distribution[K]):
     def value_at(self, points: Sequence[Dist[int]]) -> K:
         """The outcome, from a point of each simplex."""
 
+    def updated(self, counts: Sequence[Sequence[Any]]) -> Prior[K] | None:
+        """The prior of the same kind with these counts added to its `simplices`, if there is one."""
+        return None
+
     def _integrate(self, evaluate: Callable[[K], Table]) -> Table:
+        return _integrated(*self._on_unknowns(evaluate))
+
+    def _on_unknowns(self, evaluate: Callable[[K], Table]) -> tuple[Table, Groups, Simplices, Run]:
         simplices, run = self.simplices(), new_run(float("inf"), almost_surely=True)
         groups: Groups = []
 
@@ -191,23 +219,33 @@ class Prior(Model, Distribution[K]):
                 run.give_up("this cannot be integrated exactly: the outcomes must not depend on its argument")
             return table
 
-        return _integrated(throughout(run, body), groups, simplices, run)
+        return throughout(run, body), groups, simplices, run
 
     def expect(self, f: Callable[[K], Any] | None = None) -> Any:
         """The exact expectation of a function that is polynomial in its argument."""
         observe = (lambda x: x) if f is None else function(f, "what is integrated")
-
-        def evaluate(x: K) -> Table:
-            value = numeric(given := observe(x), "the function's value")
-            if is_sympy(value) or isinstance(value, Real) or (is_float(given) and not short_number(given)):
-                raise InvalidValueError("only a polynomial with exact coefficients can be integrated exactly")
-            (top,), bottom = ring.over_common_total([exact(value)])
-            return {0: top}, bottom
-
-        tops, bottom = self._integrate(evaluate)
+        tops, bottom = self._integrate(lambda x: _as_table(observe(x)))
         return share(tops[0], bottom)
 
-    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
+    def given(self, p: PredicateLike[K]) -> Any:
+        """The posterior after a likelihood. If that is a product of powers, it is a prior of the same kind.
+
+        >>> from coalg import Beta
+        >>> Beta(1, 1).given(lambda r: r * (1 - r) ** 2), Beta(1, 1).given(lambda r: 1 + r).mean()
+        (Beta(2, 3), 5/9)
+        """
+        weight = likelihood_of(p)
+        (tops, bottom), groups, _, run = self._on_unknowns(lambda x: _as_table(weight(x)))
+        terms = []
+        with suppress(InvalidValueError):
+            terms = _monomials(share(tops[0], bottom), groups, run)
+        # A term whose coefficient is 0 for some values of a proof's unknowns must count for nothing there.
+        if terms and not (terms := [(c, counts) for c, counts in terms if c != 0]):
+            raise impossible()
+        is_conjugate = len(terms) == 1 and all(k >= 0 for row in terms[0][1] for k in row)
+        return (is_conjugate and self.updated(terms[0][1])) or super().given(p)
+
+    def bind(self, channel: Callable[[K], Distribution[L]]) -> Any:
         """The exact push of a channel whose probabilities are polynomial in its input: `channel >> self`."""
         function(channel, "what is pushed")
         unlisted: list[Outcomes[Any]] = []
@@ -219,10 +257,13 @@ class Prior(Model, Distribution[K]):
                 return {}, 1
             return table_of(row)
 
-        weights, total = self._integrate(evaluate)
+        try:
+            weights, total = self._integrate(evaluate)
+        except EndlessRowError:
+            return super().bind(channel)
         if unlisted:
             return from_series(
-                unlisted[0].as_series(lambda y: [Point(self.expect(lambda x: channel(x)[y]), y)])
+                unlisted[0].as_series(lambda y: [Point(self.expect(lambda x: checked(channel(x), x)[y]), y)])
             )
         return with_table(without_zeros(weights), total)
 
@@ -237,22 +278,3 @@ def _is_unlisted(outcomes: Outcomes[Any]) -> bool:
         fixed = not _varies(outcomes.size, run) and not holds_unknowns(tuple(outcomes.colours))
         return outcomes.is_unknown and fixed
     return False
-
-
-def polynomial_in_count(f: Callable[[Any], Any]) -> list[Number]:
-    """The coefficients, from the constant up, of a function that is one polynomial on 0, 1, 2, ...
-
-    >>> polynomial_in_count(lambda k: k * (k - 1) / 2)
-    [0, -1/2, 1/2]
-    """
-    run, observe = new_run(), function(f, "what is averaged")
-    value = throughout(
-        run, lambda: numeric(observe(interval(run, "k", "k", 0, None, whole=True)), "its value")
-    )
-    k = run.case.made["k"]
-    if not is_sympy(value) and not isinstance(value, Real):
-        top, bottom = split(exact(value))
-        if {v for v in variables_of(top, bottom) if v.judge is run} <= {k} - variables_of(bottom):
-            terms = coefficients(top, [k])
-            return [share(terms.get((i,), 0), bottom) for i in range(max(terms)[0] + 1)]
-    raise UndecidedError("only a polynomial with exact coefficients can be summed over all counts")

@@ -53,6 +53,20 @@ def sized_channel(name: str, law: Callable[[Size, Any], Dist[K]], n: Plain) -> C
     return channel
 
 
+def sized_as(channel: Callable[[Any], Any]) -> tuple[str, Size] | None:
+    """The name and size of one of the library's own sized channels.
+
+    >>> from coalg import binomial
+    >>> sized_as(binomial(3)), sized_as(len)
+    (('binomial', 3), None)
+    """
+    if not isinstance(channel, Channel) or channel.domain is not None:
+        return None
+    maker, arguments = channel.__reduce__()[1][:2]
+    is_sized = isinstance(maker, str) and "Channel" not in maker and len(arguments or ()) == 1
+    return (maker, arguments[0]) if is_sized else None
+
+
 def method_channel(model: Model, name: str, row: Callable[[Any], Dist[K]]) -> Channel[Any, K]:
     """The channel that a model's property of this name gives.
 

@@ -3,6 +3,8 @@
 from typing import Any
 
 from coalg.exact.errors import UndecidedError
+from coalg.exact.inputs import is_whole
+from coalg.exact.plain_numbers import Plain
 from coalg.exact.polynomial import Poly, Ring, Variable, report
 from coalg.exact.symbolic import Number, Symbolic, exact, ratio, split
 from coalg.exact.sympy_bridge import to_sympy
@@ -22,6 +24,16 @@ def simplest(x: Any) -> Any:
         for y in _parts(x)
     )
     return exact(x, "the result") if rational else x
+
+
+def power(base: Plain, exponent: Plain) -> Any:
+    """A positive number to any real power, exactly. With a symbol in a fractional one, it is a SymPy expression.
+
+    >>> power("1/2", "1/2")
+    sqrt(2)/2
+    """
+    x, y = exact(base, "a base"), exact(exponent, "an exponent")
+    return x**y if is_whole(y) else simplest(expression(x) ** expression(y))
 
 
 def _parts(x: Any) -> list[Any]:

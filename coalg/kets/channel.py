@@ -23,6 +23,7 @@ from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Symbolic, share, substituted
 from coalg.kets import domains, matrices
+from coalg.kets.derived import Integrable, Posteriors
 from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, mixture, tensor, with_table
 from coalg.kets.distribution import Distribution
 from coalg.kets.domains import Domain, Wires
@@ -299,12 +300,20 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         """
         return mixture(as_dist(prior, "the prior"), lambda x: dirac(x) @ self(x))
 
-    def dagger(self, prior: DistLike) -> Channel[B, A]:
+    @overload
+    def dagger(self, prior: DistLike) -> Channel[B, A]: ...
+    @overload
+    def dagger(self, prior: Integrable[A]) -> Callable[[B], Any]: ...
+    def dagger(self, prior: DistLike | Integrable[A]) -> Callable[[B], Any]:
         """Bayesian inversion: the channel from each possible observation to the posterior.
+
+        For a prior that is no `Dist`, such as a `Beta`, it is a plain function from observations to laws.
 
         >>> Channel({"fair": "1/2|H> + 1/2|T>", "trick": "1|H>"}).dagger("1/2|fair> + 1/2|trick>")("H")
         1/3|fair> + 2/3|trick>
         """
+        if isinstance(prior, Integrable):
+            return Posteriors(self, prior)
         omega = as_dist(prior, "the prior")
         inverse = named_channel("dagger", lambda y: posterior(self, omega, y), Recipe(self.dagger, (omega,)))
         inverse._inputs = lambda: pushed(self, omega)._support()[0]
@@ -490,6 +499,12 @@ def _differ_somewhere(first: Channel[Any, Any], second: Channel[Any, Any]) -> bo
 
 Dist.channel_from_rows = Channel
 ChannelLike: TypeAlias = Mapping[Any, DistLike] | Callable[[Any], Dist[Any]]
+"""The type of an argument that stands for a `Channel`: a mapping of rows, or a function that gives them.
+
+>>> flip: ChannelLike = {0: "1|1>", 1: "1|0>"}
+>>> Channel(flip)(0)
+1|1>
+"""
 
 
 def named_channel(
@@ -504,8 +519,23 @@ def named_channel(
 
 
 def constant_channel(row: Callable[[A], Dist[B]]) -> Channel[A, B]:
-    """Make a function of the library's a channel, under its own name and docstring."""
-    return named_channel(row.__name__, row, Recipe(row.__name__), row.__doc__ or "")
+    """A decorator that makes a function a channel, with the function's name and docstring.
+
+    >>> @constant_channel
+    ... def step(k):
+    ...     return Dist({k - 1: "1/2", k + 1: "1/2"})
+    >>> step, step >> step(0)
+    (step, 1/4|-2> + 1/2|0> + 1/4|2>)
+    """
+    if row.__module__.startswith("coalg."):
+        return named_channel(row.__name__, row, Recipe(row.__name__), row.__doc__ or "")
+
+    def own(x: A) -> Dist[B]:
+        return row(x)
+
+    # The channel takes the function's place in its module, so pickle must look for the function inside it.
+    own.__module__, own.__qualname__ = row.__module__, f"{row.__qualname__}._function"
+    return named_channel(row.__name__, own, Recipe("Channel", (own,)), row.__doc__ or "")
 
 
 def structured(

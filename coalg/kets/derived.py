@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, ZeroDivisorError, brief
 from coalg.exact.inputs import function, whole
 from coalg.exact.plain_numbers import Plain
+from coalg.exact.switch import definition
 from coalg.kets.averages import Observable, at_most, observer
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import by_value, distinct
@@ -41,6 +42,10 @@ class Integrable(Distribution[K]):
         holds = as_function(p)
         return self.validity(lambda x: truth(holds(x)))
 
+    def accepting(self, channel: Callable[[K], Any]) -> Callable[[K], Any]:
+        """A channel in the form that takes this law's outcomes."""
+        return channel
+
     def map(self, f: Callable[[K], Any]) -> Any:
         """The law of f(x)."""
         return Image(self, function(f, "what map applies"))
@@ -59,7 +64,12 @@ def validity_in(law: Distribution[K], chance: Callable[[K], Any]) -> Any:
 
 
 def row_of(channel: Callable[[K], Any], x: K) -> Distribution[Any]:
-    """What a channel gives at x, which may be a law of any kind."""
+    """What a channel gives at x, which may be a law of any kind.
+
+    >>> from coalg import poisson
+    >>> row_of(poisson, 2)
+    Poisson(2)
+    """
     if not isinstance(row := channel(x), Distribution):
         raise InvalidTypeError(
             f"a channel must return a Dist or another law, and at {brief(x)} it returned {brief(row)}; "
@@ -149,11 +159,7 @@ class Conditioned(Derived[K]):
 
     def __init__(self, base: Distribution[Any], argument: Any) -> None:
         super().__init__(base, argument)
-        holds = as_function(argument)
-        self.likelihood: Callable[[K], Any] = (
-            holds.function if isinstance(holds, Likelihood) else lambda x: likelihood(holds(x))
-        )
-        self.is_bounded = isinstance(holds, Likelihood)
+        self.likelihood, self.is_bounded = likelihood_of(argument), isinstance(argument, Likelihood)
 
     def _average(self, value: Callable[[K], Any], *, bounded: bool) -> Any:
         def weighed(x: K) -> Any:
@@ -173,13 +179,32 @@ class Conditioned(Derived[K]):
         return self._average(chance, bounded=True)
 
 
-class Likelihood:
+class Likelihood(NamedTuple):
     """x -> channel(x)[y], which needs no check that it lies from 0 to 1."""
 
-    def __init__(self, channel: Callable[[Any], Any], y: Any) -> None:
-        self.channel, self.y = channel, y
+    channel: Callable[[Any], Any]
+    y: Any
 
-    def function(self, x: Any) -> Any:
+    def __call__(self, x: Any) -> Any:
         return chance_in(row_of(self.channel, x), self.y)
 
-    __call__ = function
+
+def likelihood_of(p: PredicateLike[K]) -> Callable[[K], Any]:
+    """An event, predicate or likelihood, as a function whose values are checked to be 0 or more.
+
+    >>> likelihood_of({"a"})("a")
+    1
+    """
+    holds = as_function(p)
+    return p if isinstance(p, Likelihood) else lambda x: likelihood(holds(x))
+
+
+class Posteriors(NamedTuple):
+    """The dagger of a channel at a prior that has no table: a function from observations to laws."""
+
+    channel: Callable[[Any], Any]
+    prior: Integrable[Any]
+
+    @definition
+    def __call__(self, y: Any) -> Any:
+        return self.prior.given(Likelihood(self.prior.accepting(self.channel), y))

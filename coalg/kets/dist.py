@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from itertools import starmap
 from operator import mul
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar, overload
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, ZeroDivisorError, brief
@@ -23,6 +23,7 @@ from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Substitution, Symbolic, number, share, substituted
 from coalg.kets import averages, folds, information, measure, series, sums, tables, transport
 from coalg.kets.averages import Observable, numeric
+from coalg.kets.derived import Mixture
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER, Formula, as_it_stands, require_one, tabulated
 from coalg.kets.ket import Ket, listed_terms, terms_of
@@ -124,6 +125,7 @@ class Dist(Ket[K, Number], Distribution[K]):
 
         The chances must add up to 1. That is checked if there are at most 2,000, if their sum has a closed
         form, and whenever the table is built. `check=False` takes your word, and spares a proof the sum.
+        To find a closed form, `chance` is run on a symbolic outcome, so it must not ask for its type.
 
         >>> from coalg import choose, up_to
         >>> Dist.from_formula(lambda k: choose(2, k) / 4, up_to(2))
@@ -336,8 +338,14 @@ class Dist(Ket[K, Number], Distribution[K]):
         weights, total = self._support()
         return with_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
 
-    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
+    @overload
+    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]: ...
+    @overload
+    def bind(self, channel: Callable[[K], Distribution[L]]) -> Distribution[L]: ...
+    def bind(self, channel: Callable[[K], Distribution[L]]) -> Distribution[L]:
         """Draw x, then draw from channel(x). The same as `channel >> self`.
+
+        A function may also return infinite laws or priors; their mixture is then no `Dist`.
 
         >>> uniform([1, 2]).bind(lambda n: uniform(range(n)))
         3/4|0> + 1/4|1>
@@ -345,7 +353,10 @@ class Dist(Ket[K, Number], Distribution[K]):
         if hasattr(channel, "push"):
             return channel.push(self)  # type: ignore[no-any-return]
         function(channel, "what bind applies")
-        return mixture(self, lambda x: checked(channel(x), x))
+        try:
+            return mixture(self, lambda x: checked(channel(x), x))
+        except EndlessRowError:
+            return Mixture(self, channel)
 
     def flatten(self: Dist[Dist[L]]) -> Dist[L]:
         """The mixture that a distribution over distributions describes.
@@ -686,6 +697,12 @@ class Dist(Ket[K, Number], Distribution[K]):
 
 
 DistLike: TypeAlias = Dist[Any] | Mapping[Any, Plain] | str
+"""The type of an argument that stands for a `Dist`: one itself, a mapping, or ket text.
+
+>>> prior: DistLike = {"a": "1/4", "b": "3/4"}
+>>> as_dist(prior, "the prior")
+1/4|a> + 3/4|b>
+"""
 
 
 def with_table(weights: dict[K, Any], total: Ring) -> Dist[K]:
@@ -773,6 +790,11 @@ def _only_dist(x: Any) -> Dist[Any]:
 
 
 def as_dist(x: Any, name: str) -> Dist[Any]:
+    """The `Dist` that an argument stands for: itself, ket text, or a mapping of probabilities.
+
+    >>> as_dist({"a": 0.25, "b": 0.75}, "the prior")
+    1/4|a> + 3/4|b>
+    """
     if type(x) is Dist:
         return x
     if (
@@ -785,10 +807,14 @@ def as_dist(x: Any, name: str) -> Dist[Any]:
     return Dist(x)
 
 
+class EndlessRowError(InvalidTypeError):
+    """A channel returned a law that is no `Dist`."""
+
+
 def checked(row: Any, x: object) -> Dist[Any]:
     """What a channel returned at x, which must be a distribution."""
     if type(row) is not Dist:
-        raise InvalidTypeError(
+        raise (EndlessRowError if isinstance(row, Distribution) else InvalidTypeError)(
             f"a channel must return a Dist, and at {brief(x)} it returned {brief(row)}; "
             "for a plain function use map, or wrap its result in dirac"
         )

@@ -6,6 +6,7 @@ Each gives the same answer as its definition, or refuses a size at once, or pass
 
 from coalg.shortcuts import (
     bags,
+    conjugates,
     folds,
     moments,
     neighbours,
@@ -20,6 +21,7 @@ from coalg.shortcuts import (
 
 __all__ = [
     "bags",
+    "conjugates",
     "folds",
     "moments",
     "neighbours",

@@ -41,9 +41,10 @@ class Openings(NamedTuple):
 def in_family(law: Dist[K], family: Draws | Hits | Openings) -> Dist[K]:
     if (formula := formula_of(law)) is not None:
         formula.family = family
-        formula.has_decimals = (
-            type(family.prior) is CRP if isinstance(family, Openings) else isinstance(family, Hits)
-        )
+        if isinstance(family, Openings):
+            formula.has_decimals = type(family.prior) is CRP
+        else:
+            formula.has_decimals = isinstance(family, Hits) and all(isinstance(x, int) for x in family)
     return law
 
 

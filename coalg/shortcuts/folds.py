@@ -9,7 +9,7 @@ The weight at u balls is kept times u!, which makes it a short integer for all t
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate, compress
+from itertools import accumulate, compress, pairwise
 from math import comb, gcd
 from operator import mul
 from typing import Any, NamedTuple
@@ -94,7 +94,7 @@ def _for_partitions(shapes: Partitions, form: Product, sizes: Sequence[int]) -> 
     check_size(_WHAT, n * most // 8)
     places = [
         _Place(j, j, min(n // j, most), n, (min(following, sizes[-1]), max(following, sizes[-1])))
-        for j, following in zip(sizes, sizes[1:], strict=False)
+        for j, following in pairwise(sizes)
     ] + [_Place(sizes[-1], sizes[-1], min(n // sizes[-1], most), 0, (1, 1))]
     fronts = {k: exact(form.front(k)) for k in range(1, most + 1)}
     # A front c t^k, as Ewens's is, needs no count of the parts: t goes into each part's weight.

@@ -4,7 +4,7 @@ Each family has a basis of polynomials whose means are known: falling factorials
 for Ewens's tables, and rising factorials of theta/alpha + the tables where alpha is not 0.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -24,10 +24,14 @@ from coalg.kets.measure import combination
 from coalg.kets.multiset import Multiset, from_counts
 from coalg.kets.outcomes import holds_unknowns
 from coalg.models.partitions.restaurant import CRP
+from coalg.models.populations.jumps import Poisson
 from coalg.prover.core.ranges import interval
 from coalg.prover.core.run import current_run
 from coalg.prover.kit import new_run
 from coalg.shortcuts.families import Draws, Hits, Openings, family_of
+from coalg.stored import Recipe
+from coalg.streams.infinite import InfiniteDist
+from coalg.streams.naturals import OnNaturals
 
 _LONG = 3000
 """With fewer outcomes than this, a table is faster than running a function on unknowns."""
@@ -126,6 +130,10 @@ def polynomial_of(law: Dist[Any], f: Any) -> _Polynomial | None:
         return None if colours or formula.outcomes.at_least() <= EAGER else _Polynomial(symbol_for(k), [k])
     if not callable(f) or formula.outcomes.at_least() <= _LONG:
         return None
+    return _as_polynomial(f, colours, formula.outcomes)
+
+
+def _as_polynomial(f: Any, colours: list[Any] | None, outcomes: Iterable[Any]) -> _Polynomial | None:
     run, observe, keys = new_run(200_000), observer(f), range(len(colours or [0]))
 
     def on_unknowns() -> Number:
@@ -140,7 +148,7 @@ def polynomial_of(law: Dist[Any], f: Any) -> _Polynomial | None:
         if variables_of(split(value)[1]) & set(own):
             return None
         # A function may treat an unknown and an int differently, as `isinstance` does.
-        for x, _ in zip(formula.outcomes, range(3), strict=False):
+        for x, _ in zip(outcomes, range(3), strict=False):
             counts = [x[colour] for colour in colours] if colours else [x]
             if evaluate(value, {v: (c, 1) for v, c in zip(own, counts, strict=True)}) != exact(observe(x)):
                 return None
@@ -185,6 +193,21 @@ def mean(law: Dist[Any], f: Any = None) -> Any:
             else combination([(share(n * a, held), Multiset({x: 1})) for x, a in urn.items() if a])
         )
     return moment(law, 1, f)
+
+
+@shortcut(OnNaturals.expect)
+def of_a_count(law: OnNaturals, f: Any = None) -> Number | None:
+    """falling(k, r) has the mean (x)_r, whose factors are `step` apart."""
+    match law:
+        case Poisson():
+            x, step = law.rate, exact(0)
+        case InfiniteDist(recipe=Recipe("negative_binomial", (n, p))):
+            x, step = n * (1 - p) / p, (1 - p) / p
+        case _:
+            return None
+    if current_run() or not (f is None or callable(f)) or not (found := _as_polynomial(f, None, range(3))):
+        return None
+    return ring.add_all([c * rising(x, r, step) for r, c in enumerate(in_basis(found.dense(), int))])
 
 
 @shortcut(Dist.variance)

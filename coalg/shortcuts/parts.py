@@ -1,6 +1,7 @@
 """A part of a large law, with no table: the count of one colour, or a short stretch of outcomes."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from coalg.exact import ring
@@ -70,16 +71,21 @@ def _nested(ups: list[int], downs: list[int]) -> tuple[int, int, int]:
     return ring.product([u, v]), ring.product([d, e]), ring.product([t, e]) + ring.product([u, s])  # type: ignore[return-value]
 
 
+def positive_ratios(f: Callable[[Any], Any], points: range) -> tuple[list[int], list[int]] | None:
+    """`ratios_of`, if f keeps one sign."""
+    found = ratios_of(f, points)
+    return found if found and all(up * down > 0 for up, down in zip(*found, strict=True)) else None
+
+
 def _stretch(law: Dist[int], points: range) -> Number | None:
     """The chance of some neighbours: the first one's, times a sum of short ratios. Or if few, one by one."""
     formula = formula_of(law)
     assert formula is not None
-    if len(points) > 1 and (found := ratios_of(formula.chance, points)):
-        if all(up * down > 0 for up, down in zip(*found, strict=True)):
-            _, bottom, top = _nested(*found)
-            chance = law[points[0]] * (1 + Rational(top, bottom))
-            # A formula that is no law is left to its table, which says why.
-            return chance if formula.is_trusted or (isinstance(chance, Rational) and chance <= 1) else None
+    if len(points) > 1 and (found := positive_ratios(formula.chance, points)):
+        _, bottom, top = _nested(*found)
+        chance = law[points[0]] * (1 + Rational(top, bottom))
+        # A formula that is no law is left to its table, which says why.
+        return chance if formula.is_trusted or (isinstance(chance, Rational) and chance <= 1) else None
     return ring.add_all([law[k] for k in points]) if len(points) <= 40 else None
 
 

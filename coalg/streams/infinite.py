@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, NamedTuple, NoReturn
 
 from coalg.exact import ring
-from coalg.exact.errors import CoalgError, EndOfStreamError, InvalidTypeError, UndecidedError, brief
+from coalg.exact.errors import (
+    CoalgError,
+    EndOfStreamError,
+    InvalidTypeError,
+    InvalidValueError,
+    UndecidedError,
+    brief,
+)
 from coalg.exact.inputs import Size, probability, rational, require_positive, size, whole, whole_or_none
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
@@ -17,15 +24,15 @@ from coalg.exact.rational import ONE, ZERO
 from coalg.exact.switch import shortcuts_are_on
 from coalg.exact.symbolic import Change, Number, Symbolic, exact, split, substituted
 from coalg.kets.dist import Dist, with_table
-from coalg.kets.distribution import Distribution
-from coalg.kets.outcomes import distinct
 from coalg.kets.sets import up_to
 from coalg.kets.tables import without_zeros
 from coalg.kets.values import HoldsSymbols, changed_recipe
 from coalg.notation.latex import Latex, Mathematical
 from coalg.notation.text import Text
+from coalg.prover.core.run import current_run
 from coalg.stored import Recipe
 from coalg.streams.mass import stick_mass
+from coalg.streams.naturals import OnNaturals
 from coalg.streams.sources import Indexed
 from coalg.streams.stream import Colist, Stream, as_number, pointwise
 
@@ -48,7 +55,7 @@ class Weights(Indexed):
         self.remainders, self.breaks, self.moments = remainders, breaks, moments
 
 
-class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
+class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
     """A distribution on the naturals, from a function or stream of weights. It compares by identity.
 
     The weights are checked as they are read: each is 0 or more, and they add up to at most 1. With
@@ -146,6 +153,10 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
         i = whole_or_none(outcome)
         return ZERO if i is None or i < 0 else self._weights[i]
 
+    def weight(self, k: Size) -> Number:
+        """`self[k]`."""
+        return self[k]
+
     def __contains__(self, outcome: object) -> bool:
         return bool(self[outcome])
 
@@ -212,14 +223,6 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
         """The probability of an outcome that is at most x."""
         return 1 - self.remainder(max(0, math.floor(exact(x, "the bound")) + 1))
 
-    def prob(self, event: Iterable[int]) -> Number:  # type: ignore[override]
-        """The probability of a finite set of outcomes."""
-        if callable(event):
-            raise UndecidedError(
-                "a predicate cannot be summed over all naturals; give a finite set, or truncate"
-            )
-        return ring.add_all([self[i] for i in distinct(event, "the event")])
-
     def quantile(self, q: Plain) -> int:
         """The least outcome whose cdf is at least q, if a bounded search finds it."""
         level = rational(probability(q, "the level of a quantile"), "the level of a quantile")
@@ -237,24 +240,37 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
             low, high = (middle, high) if self.cdf(middle) < level else (low, middle)
         return high
 
-    def _moments(self) -> tuple[Number, Number]:
-        if self._base.moments is None or self._is_shifted:
-            raise UndecidedError(
-                "moments are known for geometric and negative_binomial; otherwise truncate first"
-            )
-        return self._base.moments
+    def _moment(self, order: int) -> Any:
+        """The mean or the variance. Moments that were given are a shortcut, which a proof does not take."""
+        known = None if self._is_shifted or current_run() else self._base.moments
+        if known and shortcuts_are_on():
+            return known[order - 1]
+        try:
+            if self.validity(lambda _: 1) != 1:
+                raise InvalidValueError(
+                    "these weights add up to less than 1, and so have no mean or variance"
+                )
+            return self.moment(order, central=order == 2)
+        except UndecidedError:
+            if known is None:
+                raise
+            return known[order - 1]
 
-    def mean(self) -> Number:
-        """The expected outcome, where a model knows it."""
-        return self._moments()[0]
+    def mean(self) -> Any:
+        """The expected outcome, for a law of mass 1 whose sum has a closed form.
 
-    def variance(self) -> Number:
-        """The variance, where a model knows it."""
-        return self._moments()[1]
+        >>> InfiniteDist.from_breaks(3 / (Stream.naturals() + 4)).mean()
+        1/2
+        """
+        return self._moment(1)
 
-    def expect(self, f: Callable[[int], Any] | None = None) -> Any:
-        """The expected outcome. Of a function it cannot be exact: truncate first."""
-        return self.mean() if f is None else self.unanswered("expectation of a function; truncate it first")
+    def variance(self) -> Any:
+        """The variance, for a law of mass 1 whose sums have closed forms.
+
+        >>> InfiniteDist.from_breaks(Stream.constant("1/2")).variance()
+        2
+        """
+        return self._moment(2)
 
     def substituted(self, change: Change) -> InfiniteDist:
         moments = None if self._is_shifted else substituted(self._base.moments, change)
@@ -295,6 +311,7 @@ class InfiniteDist(HoldsSymbols, Mathematical, Distribution[int]):
         return self.to_text(Text())
 
     def to_latex(self, writer: Latex) -> str:
+        """Its form in mathematics. `latex` calls this."""
         return self._preview(writer, r"\cdots")
 
 

@@ -14,6 +14,7 @@ from coalg.kets.dist import Dist, dirac
 from coalg.kets.sets import compositions_of, up_to
 from coalg.models.partitions.reseating import Restaurant, Sizes, table_sizes
 from coalg.models.partitions.restaurant import CRP, require
+from coalg.models.partitions.updown import Skewer
 from coalg.prover.lists import length, product_of, tabulate, total
 
 
@@ -87,6 +88,17 @@ class OrderedCRP(Restaurant):
         return method_law(self, "compositions", n, Dist.from_formula(chance, compositions_of(n), check=False))
 
     _states = compositions
+
+    def updown(self, start: Iterable[Plain], level: Plain) -> Skewer:
+        """The law of the table sizes at a level from 0 up, in the up-down restaurant from the tables `start`.
+
+        In continuous time, a table of m gains at rate m - alpha and loses at rate m. A table of one opens
+        directly right of each table at rate alpha, and at the far left at rate theta.
+
+        >>> OrderedCRP(alpha="1/2", theta="1/2").updown((2, 1), level=1)[2, 1]
+        59*sqrt(2)/2048
+        """
+        return Skewer(self, start, level)
 
     def _tidy(self, sizes: Iterable[int]) -> Sizes:
         return Composition(filter(None, sizes))

@@ -6,11 +6,11 @@ Their probabilities hold a factor e^(-rate): an exact constant, or with symbols 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from coalg.defining import (
     DistLike,
+    OnNaturals,
     Plain,
     PredicateLike,
     as_dist,
@@ -18,27 +18,23 @@ from coalg.defining import (
     definition,
     exp,
     numeric,
-    polynomial_in_count,
     positive,
-    probability,
     rational,
     sequence,
     size,
     whole,
     whole_or_none,
 )
-from coalg.exact.counting import choose, factorial
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError
+from coalg.exact.counting import factorial
+from coalg.exact.errors import InvalidTypeError, InvalidValueError
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.dist import Dist, bernoulli
-from coalg.kets.distribution import Distribution
-from coalg.kets.multiset import Multiset
 from coalg.kets.sets import up_to
 from coalg.kets.values import Model
 from coalg.prover.lists import total
 
 
-class Poisson(Model, Distribution[int]):
+class Poisson(Model, OnNaturals):
     """The law of a count with P(k) = e^(-rate) rate^k / k!, for rate >= 0. Independent counts add with `+`.
 
     >>> (Poisson(1) + Poisson(2))[1]
@@ -60,27 +56,17 @@ class Poisson(Model, Distribution[int]):
         n = size(k, "a count")
         return exact(self.rate**n / factorial(n))
 
+    @property
+    def decay(self) -> Number:
+        """The rate, since every chance has the factor e^(-rate)."""
+        return self.rate
+
     def __getitem__(self, outcome: object) -> Any:
         k = whole_or_none(outcome)
         return exact(0) if k is None or k < 0 else self.weight(k) * exp(-self.rate)
 
     def __iter__(self) -> NoReturn:
         raise InvalidTypeError("a Poisson law has no end; look up a count with [k]")
-
-    def prob(self, p: PredicateLike[int]) -> Any:
-        """The probability of a finite set of counts.
-
-        >>> poisson(2).prob({0, 1})
-        3*exp(-2)
-        """
-        if callable(p):
-            raise UndecidedError(
-                "a predicate cannot be summed over all counts; give a finite set, or use cdf"
-            )
-        counts = [whole_or_none(x) for x in sequence(p, "the event", ordered=False)]
-        chance = (lambda k: probability(p[k])) if isinstance(p, Mapping) else (lambda k: 1)
-        possible = Multiset.of([k for k in counts if k is not None and k >= 0])
-        return exact(total(possible, lambda k: chance(k) * self.weight(k))) * exp(-self.rate)
 
     def cdf(self, x: Plain) -> Any:
         """The probability of a count that is at most x.
@@ -90,18 +76,13 @@ class Poisson(Model, Distribution[int]):
         """
         return weights_up_to(self, math.floor(rational(x, "the bound"))) * exp(-self.rate)
 
-    def expect(self, f: Callable[[int], Any] | None = None) -> Number:
-        """The expectation of a polynomial in the count, from E[k^(m+1)] = rate sum_j C(m, j) E[k^j].
+    def mean(self) -> Number:
+        """The rate.
 
-        >>> poisson(2).expect(lambda k: k * (k - 1))
-        4
+        >>> poisson(2).mean()
+        2
         """
-        if f is None:
-            return self.rate
-        terms, moments = polynomial_in_count(f), [exact(1)]
-        for m in range(len(terms) - 1):
-            moments.append(self.rate * total([choose(m, j) * x for j, x in enumerate(moments)]))
-        return exact(total([c * x for c, x in zip(terms, moments, strict=True)]))
+        return self.rate
 
     def variance(self) -> Number:
         """The rate, which is also the mean.

@@ -33,6 +33,9 @@ class Beta(Factor[Number]):
     def value_at(self, points: Sequence[Dist[int]]) -> Number:
         return points[0][0]
 
+    def updated(self, counts: Sequence[Sequence[Any]]) -> Beta:
+        return self.update(*counts[0])
+
     def moment(self, k: Plain, rest: Plain = 0) -> Number:
         """E[r^k (1 - r)^rest] = (a)_k (b)_rest / (a + b)_(k + rest), for whole powers from 0 up.
 

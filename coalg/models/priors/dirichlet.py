@@ -107,6 +107,11 @@ class Dirichlet(Factor[Dist[Any]]):
     def value_at(self, points: Sequence[Dist[int]]) -> Dist[Any]:
         return points[0].map([x for x, a in self.parameters.items() if a != 0].__getitem__)
 
+    def updated(self, counts: Sequence[Sequence[Any]]) -> Dirichlet:
+        return self.update(
+            dict(zip([x for x, a in self.parameters.items() if a != 0], counts[0], strict=True))
+        )
+
     def moment(self, powers: Counts) -> Number:
         """E[prod omega(x)^k_x] = prod (a_x)_(k_x) / (sum a)_(sum k), for a multiset, mapping or list k.
 

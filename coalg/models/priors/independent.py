@@ -56,6 +56,11 @@ class Independent(Factor[tuple[Any, ...]]):
         rest = iter(points)
         return tuple(prior.value_at([next(rest) for _ in prior.simplices()]) for prior in self.priors)
 
+    def updated(self, counts: Sequence[Sequence[Any]]) -> Independent | None:
+        rest = iter(counts)
+        parts = [prior.updated([next(rest) for _ in prior.simplices()]) for prior in self.priors]
+        return Independent(filter(None, parts)) if all(parts) else None
+
     def mean(self) -> tuple[Any, ...]:
         """The tuple of the means.
 

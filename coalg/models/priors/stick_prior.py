@@ -9,8 +9,25 @@ from collections.abc import Callable, Mapping
 from itertools import zip_longest
 from typing import Any, TypeAlias
 
-from coalg.defining import Plain, as_stream, labelled, later_sums, positive_entries, size, whole
+from coalg.defining import (
+    Integrable,
+    Plain,
+    PredicateLike,
+    as_stream,
+    function,
+    labelled,
+    later_sums,
+    likelihood_of,
+    numeric,
+    on_sticks,
+    polynomials_in_weights,
+    positive_entries,
+    row_of,
+    size,
+    whole,
+)
 from coalg.exact.symbolic import Number, exact
+from coalg.kets.dist import Dist
 from coalg.kets.distribution import Distribution
 from coalg.kets.sets import up_to
 from coalg.kets.values import Model
@@ -18,7 +35,7 @@ from coalg.models.priors.beta import Beta
 from coalg.models.priors.dirichlet import Counts
 from coalg.models.priors.independent import Independent
 from coalg.models.sticks.breaking import stick_break
-from coalg.prover.lists import length, product_of, tabulate
+from coalg.prover.lists import length, product_of, tabulate, total
 from coalg.streams.coalgebra import Coalgebra
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.stream import Stream
@@ -42,7 +59,7 @@ def _counts(counts: Counts) -> Any:
     return tabulate(max(found, default=-1) + 1, lambda i: found.get(i, 0))
 
 
-class StickPrior(Model, Distribution[InfiniteDist]):
+class StickPrior(Model, Integrable[InfiniteDist]):
     """The prior with positive parameters a and b: each a stream, a function of n, or one number.
 
     >>> StickPrior(2, 3).mean().take(3)
@@ -82,9 +99,53 @@ class StickPrior(Model, Distribution[InfiniteDist]):
         """
         return stick_break(self.a / (self.a + self.b))  # type: ignore[no-any-return]
 
-    def expect(self, f: Callable[[InfiniteDist], Any] | None = None) -> InfiniteDist:
-        """The mean. For a function of the first n breaks, use `betas(n).expect`."""
-        return self.mean() if f is None else self.unanswered("expectation; use moment, or betas(n).expect")
+    def _integral(self, terms: list[tuple[Number, dict[int, int]]]) -> Number:
+        return exact(total([c * self.moment(powers) for c, powers in terms]))
+
+    def expect(self, f: Callable[[InfiniteDist], Any] | None = None) -> Any:
+        """The mean; or the exact expectation of a polynomial in some of the weights.
+
+        >>> StickPrior(1, 2).expect(lambda w: w[0] * w[1])
+        1/18
+        """
+        if f is None:
+            return self.mean()
+        observe = function(f, "what is integrated")
+        return self._integral(
+            polynomials_in_weights(lambda w: [(0, numeric(observe(w), "the function's value"))])[0][1]
+        )
+
+    def accepting(self, channel: Callable[[InfiniteDist], Any]) -> Callable[[InfiniteDist], Any]:
+        return on_sticks(channel)
+
+    def bind(self, channel: Callable[[InfiniteDist], Distribution[Any]]) -> Any:
+        """The push of `iid(n)`, of `multinomial(n)`, or of a channel whose chances are polynomials in the weights.
+
+        >>> from coalg import bernoulli, iid
+        >>> (iid(2) >> StickPrior(1, 2))[0, 0], StickPrior(1, 2).bind(lambda w: bernoulli(w[0] + w[1]))
+        (1/6, 4/9|0> + 5/9|1>)
+        """
+        row = self.accepting(function(channel, "what is pushed"))
+
+        def chances(w: InfiniteDist) -> list[tuple[Any, Any]]:
+            return list(law.items()) if isinstance(law := row_of(row, w), Dist) else []
+
+        found = polynomials_in_weights(chances)
+        return (
+            Dist.from_terms([(y, self._integral(terms)) for y, terms in found])
+            if found
+            else super().bind(row)
+        )
+
+    def given(self, p: PredicateLike[InfiniteDist]) -> Any:
+        """The posterior after a likelihood. If that is a product of powers of weights, it is `update`'s.
+
+        >>> StickPrior(1, 1).given(lambda w: w[1] ** 2).betas(2)
+        Independent((Beta(1, 3), Beta(3, 1)))
+        """
+        weight = likelihood_of(p)
+        terms = [powers for c, powers in polynomials_in_weights(lambda w: [(0, weight(w))])[0][1] if c != 0]
+        return self.update(terms[0]) if len(terms) == 1 else super().given(p)
 
     def moment(self, powers: Counts) -> Number:
         """E[prod omega(i)^k_i] = prod E[V_i^k_i (1 - V_i)^(k_(i+1) + ...)], for a list or multiset of powers.
