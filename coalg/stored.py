@@ -26,7 +26,12 @@ def rebuild(
 
 
 class Recipe(NamedTuple):
-    """The public call that makes a value. One that holds a closure pickles and compares by it."""
+    """The public call that makes a value. One that holds a closure pickles and compares by it.
+
+    >>> make, arguments = Recipe("binomial", (2,)).reduced()
+    >>> make(*arguments)
+    binomial(2)
+    """
 
     maker: str | Callable[..., Any]
     arguments: tuple[Any, ...] | None = None

@@ -9,7 +9,11 @@ listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", defa
 
 
 class CoalgError(Exception):
-    """The base of every error that coalg raises on purpose."""
+    """The base of every error that coalg raises on purpose.
+
+    >>> issubclass(InvalidValueError, CoalgError), issubclass(InvalidValueError, ValueError)
+    (True, True)
+    """
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
@@ -18,27 +22,63 @@ class CoalgError(Exception):
 
 
 class InvalidValueError(CoalgError, ValueError):
-    """A value is outside the range where the operation is defined."""
+    """A value is outside the range where the operation is defined.
+
+    >>> import coalg
+    >>> coalg.bernoulli(2)
+    Traceback (most recent call last):
+    coalg.exact.errors.InvalidValueError: a probability must be from 0 to 1, not 2
+    """
 
 
 class InvalidTypeError(CoalgError, TypeError):
-    """A value is of a kind that the operation does not take."""
+    """A value is of a kind that the operation does not take.
+
+    >>> import coalg
+    >>> coalg.exact(None)
+    Traceback (most recent call last):
+    coalg.exact.errors.InvalidTypeError: the value must be a number, not None
+    """
 
 
 class ZeroDivisorError(CoalgError, ZeroDivisionError):
-    """A denominator is zero, or a condition has probability zero."""
+    """A denominator is zero, or a condition has probability zero.
+
+    >>> import coalg
+    >>> coalg.exact(1) / 0
+    Traceback (most recent call last):
+    coalg.exact.errors.ZeroDivisorError: division by zero
+    """
 
 
 class EndOfStreamError(CoalgError, IndexError):
-    """A possibly finite stream was read past its end."""
+    """A possibly finite stream was read past its end.
+
+    >>> import coalg
+    >>> coalg.Colist.of("ab")[2]
+    Traceback (most recent call last):
+    coalg.exact.errors.EndOfStreamError: ...
+    """
 
 
 class TooLargeError(CoalgError, OverflowError):
-    """The answer would pass a limit; `coalg.limits` moves the limits."""
+    """The answer would pass a limit; `coalg.limits` moves the limits.
+
+    >>> import coalg
+    >>> coalg.uniform(range(10**9))
+    Traceback (most recent call last):
+    coalg.exact.errors.TooLargeError: the outcomes would need 1,000,000,000 entries, ...
+    """
 
 
 class UndecidedError(CoalgError, ArithmeticError):
-    """A question about a symbol or an infinite object cannot be settled."""
+    """A question about a symbol or an infinite object cannot be settled.
+
+    >>> import coalg
+    >>> coalg.symbols("r") < 1
+    Traceback (most recent call last):
+    coalg.exact.errors.UndecidedError: symbols have no order: ...
+    """
 
 
 class _Brief(reprlib.Repr):

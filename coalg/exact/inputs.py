@@ -19,11 +19,21 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 Size: TypeAlias = Any
-"""A whole number: an `int`, or in a proof a `Symbolic`. Code treats the two alike; a union cannot."""
+"""The type of a whole number: an `int`, or in a proof a `Symbolic`, which code treats alike.
+
+>>> def pairs(n: Size) -> Number:
+...     return choose(n, 2)
+>>> pairs(4)
+6
+"""
 
 
 def rational(x: Plain, name: str) -> Rational:
-    """`exact`, for a place that needs an order and so takes no symbols."""
+    """The exact rational that x stands for. A symbol is refused, so the result has an order.
+
+    >>> rational("25%", "the tolerance")
+    1/4
+    """
     value = exact(x, name)
     if isinstance(value, Symbolic):
         value.needs_value(f"used as {name}")
@@ -42,7 +52,13 @@ def is_whole(x: Number) -> bool:
 
 
 def size(x: Plain, name: str, least: int | None = 0) -> Size:
-    """A size, count or index, which a proof may leave unknown: 3, 3.0, "3" and 1e6 all serve."""
+    """A size, count or index, which a proof may leave unknown: 3, 3.0, "3" and 1e6 all serve.
+
+    It must be `least` or more. `name` is what an error calls it.
+
+    >>> size("3", "the number of draws"), size(1e6, "the number of draws", least=1)
+    (3, 1000000)
+    """
     if type(x) is int and (least is None or x >= least):
         return x
     value = exact(x, name)
@@ -55,13 +71,22 @@ def size(x: Plain, name: str, least: int | None = 0) -> Size:
 
 
 def whole(x: Plain, name: str, least: int | None = 0) -> int:
-    """`size`, for a place that needs the number itself."""
+    """A whole number from `least` up, as an `int`. Unlike `size`, it stops a proof for all sizes.
+
+    >>> whole(3.0, "the depth", least=1)
+    3
+    """
     value = size(x, name, least)
     return value if type(value) is int else value.__index__()
 
 
 def count(x: Plain, name: str) -> Size:
-    """`size`, for a place where a user's symbol may stand for any whole number."""
+    """A whole number from 0 up. Unlike `size`, it also takes a user's symbol, which stands for any.
+
+    >>> from coalg import symbols
+    >>> count("3", "the successes"), count(symbols("k"), "the successes")
+    (3, k)
+    """
     if type(x) is int and x >= 0:
         return x
     value = positive(x, name, strictly=False)
@@ -70,7 +95,11 @@ def count(x: Plain, name: str) -> Size:
 
 
 def whole_or_none(x: object) -> Size | None:
-    """The whole number that an outcome equals, if there is one."""
+    """The whole number that an outcome equals, if there is one.
+
+    >>> whole_or_none(2.0), whole_or_none(2.5), whole_or_none("2")
+    (2, None, None)
+    """
     if isinstance(x, int):
         return int(x)
     if isinstance(x, Symbolic):
@@ -85,7 +114,14 @@ def whole_or_none(x: object) -> Size | None:
 
 
 def require_positive(x: Number | int, refusal: Callable[[], str], *, strictly: bool = True) -> None:
-    """Insist on x > 0, or x >= 0. Of a user's symbol it is assumed."""
+    """Insist on x > 0, or on x >= 0 if not `strictly`. Of a user's symbol it is assumed.
+
+    `refusal` gives the error's message. It is called only when there is an error.
+
+    >>> require_positive(-1, lambda: "theta must be above -alpha")
+    Traceback (most recent call last):
+    coalg.exact.errors.InvalidValueError: theta must be above -alpha
+    """
     if isinstance(x, Symbolic):
         judge = judge_of(*split(x))
         fine = judge is None or judge.allows(split(x), POSITIVE if strictly else POSITIVE | ZERO)
@@ -96,6 +132,13 @@ def require_positive(x: Number | int, refusal: Callable[[], str], *, strictly: b
 
 
 def positive(x: Plain, name: str, *, strictly: bool = True) -> Number:
+    """The exact number that x stands for, which must be above 0, or 0 or more if not `strictly`.
+
+    A symbol passes. `name` is what an error calls the argument.
+
+    >>> positive(0.5, "the rate"), positive(0, "the rate", strictly=False)
+    (1/2, 0)
+    """
     value = exact(x, name)
     if type(value) is not Rational or value._numerator <= 0:
         rule = "positive" if strictly else "0 or more"
@@ -104,6 +147,11 @@ def positive(x: Plain, name: str, *, strictly: bool = True) -> Number:
 
 
 def probability(x: Plain, name: str = "a probability") -> Number:
+    """The exact number that x stands for, which must be from 0 to 1. A symbol passes.
+
+    >>> probability("25%")
+    1/4
+    """
     value = exact(x, name)
     if isinstance(value, Symbolic) or not 0 <= value._numerator <= value._denominator:
         for side in (value, 1 - value):
@@ -112,7 +160,11 @@ def probability(x: Plain, name: str = "a probability") -> Number:
 
 
 def sequence(items: Iterable[T], name: str, *, ordered: bool = True) -> tuple[T, ...]:
-    """The items of a finite iterable. Where order matters, a set or a mapping is refused."""
+    """The items of a finite iterable. Where order matters, a set or a mapping is refused.
+
+    >>> sequence(range(3), "the sizes"), sequence({5}, "the sizes", ordered=False)
+    ((0, 1, 2), (5,))
+    """
     if type(items) is tuple:
         return items
     if type(items) is list:
@@ -138,6 +190,12 @@ def sequence(items: Iterable[T], name: str, *, ordered: bool = True) -> tuple[T,
 
 
 def function(f: F, name: str) -> F:
+    """f itself, which must be callable. `name` is what an error calls it.
+
+    >>> function(3, "the weights")
+    Traceback (most recent call last):
+    coalg.exact.errors.InvalidTypeError: the weights must be a function, not 3
+    """
     if not callable(f):
         raise InvalidTypeError(f"{name} must be a function, not {brief(f)}")
     return f

@@ -65,7 +65,12 @@ def _amount(count: float) -> str:
 
 
 def check_size(what: str, outcomes: float = 1, bits: float = 0) -> None:
-    """Refuse to build `outcomes` entries of `bits` bits each if that passes a limit."""
+    """Refuse to build `outcomes` entries of `bits` bits each if that passes a limit.
+
+    >>> check_size("this table", 10**7)
+    Traceback (most recent call last):
+    coalg.exact.errors.TooLargeError: this table would need 10,000,000 entries, ...
+    """
     if outcomes > current_limits().outcomes:
         raise _refusal(what, f"{_amount(outcomes)} entries", "outcomes")
     if bits:

@@ -14,7 +14,13 @@ from coalg.exact.integers import lowest_terms, power
 from coalg.exact.numerals import from_digits
 
 Plain: TypeAlias = SupportsFloat | str
-"""A number as users give it: of any numeric type, or as text such as "1/3"."""
+"""The type of a number as users give it: of any numeric type, or as text such as "1/3".
+
+>>> def odds(p: Plain) -> Number:
+...     return exact(p) / (1 - exact(p))
+>>> odds("1/3")
+1/2
+"""
 
 TYPOGRAPHY = str.maketrans("−–‐‑⁄∕", "----//", "\u200b\u2060\ufeff\u00ad")
 """Typeset minus signs and slashes as their ASCII forms, without invisible characters."""

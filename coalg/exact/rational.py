@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import gcd, isfinite
 from typing import Any
@@ -211,7 +211,7 @@ class Rational(Fraction):
             raise InvalidValueError(f"only a positive number has a logarithm, not {self!r}")
         return logarithm([(1, self._numerator, self._denominator)], 1, base, digits)
 
-    def subs(self, values: object = None, /, **named: object) -> Rational:
+    def subs(self, values: Mapping[Any, Plain] | None = None, /, **named: Plain) -> Rational:
         """The number itself: it has no symbols to replace.
 
         >>> Rational(1, 3).subs(r=2)

@@ -16,7 +16,7 @@ from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedErr
 from coalg.exact.floats import Pair, printed, short_number, spacing
 from coalg.exact.integers import coprime_basis
 from coalg.exact.limits import check_size
-from coalg.exact.numerals import formatted
+from coalg.exact.numerals import formatted, from_digits
 from coalg.exact.plain_numbers import Plain, from_number, from_text, is_float
 from coalg.exact.polynomial import Ratio, Ring, Variable, is_zero
 from coalg.stored import Recipe
@@ -68,12 +68,18 @@ def _with_infinity(compute: Callable[[Any, Any], Any], x: Real, y: Real) -> Real
     return Real(str(result))
 
 
+def _known_sign(x: Real, purpose: str) -> int:
+    if (sign := x.sign()) is None:
+        raise UndecidedError(f"{x} cannot be told from 0, as it must be to {purpose}")
+    return sign
+
+
 def _operators(compute: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def method(x: Any, y: Any) -> Any:
         parts = [as_real(x), as_real(y)]
         if parts[0] is None or parts[1] is None:
             return NotImplemented
-        if compute is operator.truediv and parts[1].sign() == 0:
+        if compute is operator.truediv and _known_sign(parts[1], "divide by it") == 0:
             raise ZeroDivisorError("division by zero")
         if parts[0]._compute in _INFINITIES or parts[1]._compute in _INFINITIES:
             return _with_infinity(compute, parts[0], parts[1])
@@ -308,9 +314,9 @@ class Real:
             return math.prod([self] * (exponent - 1), start=self)
         if (other := as_real(exponent)) is None:
             return NotImplemented
-        if self.sign() == 0 and other < 0:
+        if (sign := _known_sign(self, "take this power")) == 0 and other < 0:
             raise ZeroDivisorError("division by zero")
-        if self.sign() == -1 and not other.ball(64).is_integer():
+        if sign == -1 and not other.ball(64).is_integer():
             raise InvalidValueError(f"the negative number {self} has no real power {other}")
         return Real.computed(operator.pow, self, other, digits=self.digits)
 
@@ -340,8 +346,9 @@ class Real:
         return hash(float(self))
 
     def __round__(self, places: int | None = None) -> Any:
-        value = Fraction(format(self, f".{max(places or 0, 0)}f"))
-        return round(value) if places is None else float(round(value, places))
+        scale = Fraction(10) ** (places or 0)
+        units = from_digits(format(self * scale if places else self, ".0f"))
+        return units if places is None else float(units / scale)
 
     def __floor__(self) -> int:
         near: int = round(self)
@@ -354,7 +361,7 @@ class Real:
         return math.floor(self) if self >= 0 else math.ceil(self)
 
     __trunc__ = __int__
-    real, imag = property(lambda x: x), property(lambda _: 0)
+    real, imag = property(lambda x: x, doc="Itself."), property(lambda _: 0, doc="0.")
 
     def to_digits(self, digits: int) -> Real:
         """The same number, shown with this many digits.

@@ -14,7 +14,14 @@ _attached: dict[Callable[..., Any], list[Callable[..., Any]]] = {}
 
 
 def definition(f: F) -> F:
-    """Mark a function as a definition, which a shortcut may stand in for."""
+    """Mark a function as a definition, which a shortcut may stand in for.
+
+    >>> @definition
+    ... def triangle(n):
+    ...     return sum(range(n + 1))
+    >>> triangle(4)
+    10
+    """
     shortcuts: list[Callable[..., Any]] = []
 
     @wraps(f)
@@ -30,7 +37,19 @@ def definition(f: F) -> F:
 
 
 def shortcut(defined: Callable[..., Any]) -> Callable[[F], F]:
-    """Attach a function to a definition. It gives the same result or refuses a size; or None, to pass."""
+    """Attach a faster function to a `definition`. It gives the same result, or None to leave the work to it.
+
+    It may also refuse a size. Proofs, and code under `without_shortcuts`, run the definition alone.
+
+    >>> @definition
+    ... def triangle(n):
+    ...     return sum(range(n + 1))
+    >>> @shortcut(triangle)
+    ... def by_gauss(n):
+    ...     return n * (n + 1) // 2 if n > 100 else None
+    >>> triangle(4), triangle(10**10)
+    (10, 50000000005000000000)
+    """
 
     def attach(faster: F) -> F:
         _attached[defined].append(faster)

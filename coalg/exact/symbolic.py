@@ -241,6 +241,7 @@ class Symbolic:
         report(how, self._top, self._bottom, advice=advice)
 
     def needs_value(self, how: str, advice: str = "") -> NoReturn:
+        """Refuse a use that only a plain number can have."""
         self.taint(how, advice)
         if self.is_constant:
             raise InvalidValueError(f"{self!r} is irrational and cannot be {how}")
@@ -341,6 +342,8 @@ class Symbolic:
         return self if self >= 0 else -self
 
     def __pow__(self, exponent: Any, modulus: None = None) -> Number:
+        if isinstance(exponent, Real) and self.is_constant:
+            return self.approximate(exponent.digits) ** exponent  # type: ignore[no-any-return]
         pair = None if isinstance(exponent, Symbolic) or modulus is not None else from_number(exponent)
         if pair is None or pair[1] != 1:
             return _power(self, exponent) if modulus is None else self._by_bits()
@@ -349,6 +352,8 @@ class Symbolic:
         return number(*quotients.raised(self._top, self._bottom, pair[0]), self._provisos)
 
     def __rpow__(self, base: Any) -> Number:
+        if isinstance(base, Real) and self.is_constant:
+            return base ** self.approximate(base.digits)  # type: ignore[no-any-return]
         return _power(exact(base), self)
 
     def log(self, base: Plain | None = None, *, digits: int = 15) -> Any:
@@ -454,6 +459,11 @@ class Symbolic:
 
 
 Number: TypeAlias = Rational | Symbolic
+"""The type of an exact number: a `Rational` or a `Symbolic`.
+
+>>> isinstance(exact("1/3"), Number), isinstance(0.5, Number)
+(True, False)
+"""
 
 
 def _power(base: Number, exponent: Any) -> Number:

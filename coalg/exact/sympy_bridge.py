@@ -106,8 +106,8 @@ def text_of(x: Any, *, complete: bool = True, readable: bool = False) -> str:
     return str(_printer(complete=complete, readable=readable)().doprint(expression))
 
 
-def to_latex(x: Any) -> str:
-    """A quotient or a SymPy expression in LaTeX."""
+@cache
+def _latex_printer() -> Any:
     from sympy.printing.latex import LatexPrinter
 
     class Printer(LatexPrinter):  # type: ignore[misc]
@@ -116,10 +116,15 @@ def to_latex(x: Any) -> str:
             sign = "" if y.p >= 0 else "-" if y.q == 1 else "- "
             return sign + (top if y.q == 1 else rf"\frac{{{top}}}{{{to_digits(y.q)}}}")
 
+    return Printer
+
+
+def to_latex(x: Any) -> str:
+    """A quotient or a SymPy expression in LaTeX."""
     expression = to_sympy(x) if isinstance(x, tuple) else x
     own = {v.name: v.latex() for v in variables_of(*x)} if isinstance(x, tuple) else {}
     names = {s: own.get(str(s)) or name_in_latex(str(s)) for s in expression.free_symbols}
-    return str(Printer({"symbol_names": names}).doprint(expression))
+    return str(_latex_printer()({"symbol_names": names}).doprint(expression))
 
 
 def _constant(x: Any) -> Ratio:

@@ -37,7 +37,7 @@ class Distribution(ABC, Generic[K]):
 
     def unanswered(self, verb: str) -> NoReturn:
         """Raise the `UndecidedError` of a verb that this law cannot answer exactly. It is for subclasses."""
-        raise UndecidedError(f"a {type(self).__name__} has no exact {verb}")
+        raise UndecidedError(f"this {type(self).__name__} has no exact {verb}")
 
     @abstractmethod
     def expect(self, f: Callable[[K], Any] | None = None) -> Any:
@@ -92,16 +92,16 @@ class Distribution(ABC, Generic[K]):
         >>> uniform([-1, 1]).map(abs)
         1|1>
         """
-        self.unanswered("map")
+        self.unanswered("map; try approximate()")
 
     def given(self, p: PredicateLike[K]) -> Distribution[K]:
         """Condition on an event or a soft predicate.
 
-        >>> from coalg import geometric
-        >>> geometric("1/2").given({0, 1})
+        >>> from coalg import uniform
+        >>> uniform([0, 0, 1, 2]).given({0, 1})
         2/3|0> + 1/3|1>
         """
-        self.unanswered("conditioning")
+        self.unanswered("conditioning; try approximate()")
 
     def approximate(self, digits: int = 9) -> Any:
         """The same law as a `coalg.decimals.Approximation`, whose answers are decimals with this many digits.

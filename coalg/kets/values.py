@@ -66,7 +66,12 @@ class Model(HoldsSymbols, Mathematical):
         raise AttributeError(f"a {type(self).__name__} cannot be changed; make a new one")
 
     def arguments(self) -> dict[str, Any]:
-        """What the constructor would be given to make it again."""
+        """What the constructor would be given to make it again.
+
+        >>> from coalg import Beta
+        >>> Beta(1, 2).arguments()
+        {'a': 1, 'b': 2}
+        """
         values = {name: getattr(self, name) for name in self.fields}
         return {name: dict(x) if isinstance(x, MappingProxyType) else x for name, x in values.items()}
 
@@ -74,6 +79,7 @@ class Model(HoldsSymbols, Mathematical):
         return type(self)(**substituted(self.arguments(), change))
 
     def holds_unknowns(self) -> bool:
+        """Whether it depends on an unknown of a proof. The checker calls this."""
         return any(
             holds_unknowns(tuple(x.items()) if isinstance(x, dict) else x) for x in self.arguments().values()
         )
@@ -98,6 +104,7 @@ class Model(HoldsSymbols, Mathematical):
         return f"{type(self).__name__}({', '.join(parts)})"
 
     def to_latex(self, writer: Latex) -> str:
+        """The call that makes it, as mathematics. `latex` calls this."""
         given = {name: writer.value(x) for name, x in self.arguments().items() if x is not None}
         parts = (rf"\{name} = {text}" if name in GREEK_NAMES else text for name, text in given.items())
         name = type(self).__name__

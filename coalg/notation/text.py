@@ -124,7 +124,8 @@ class Text:
 
     def coefficient(self, x: Any) -> str:
         text = self.number(x)
-        return self.enclosed("()", text) if isinstance(x, Symbolic) and is_sum(str(x)) else text
+        is_long = isinstance(x, Symbolic) and is_sum(text if type(self) is Text and self.complete else str(x))
+        return self.enclosed("()", text) if is_long else text
 
     def outcome(self, x: Any) -> str:
         if type(x) is int:

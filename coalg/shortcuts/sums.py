@@ -84,10 +84,16 @@ def of_copies(table: Table, n: int) -> Table | None:
     found = _on_a_lattice((weights, n))
     # Multisets of one ball each never give the same sum twice.
     balls = isinstance(first, Multiset) and all(x.size == 1 for x in weights)
-    few = set(map(type, weights)) in ({int}, {Rational}, {Multiset}) and draws <= 10 * n * n * len(weights)
+    kinds = set(map(type, weights))
+    few = (kinds <= {int, Rational} or kinds == {Multiset}) and draws <= 10 * n * n * len(weights)
     if found is None and (few or balls):
         check_size("this sum", draws, n * total.bit_length() if is_plain(table) else n * n)
-        found = _by_counts(weights, n)
+        if Rational in kinds:
+            scale = integers.lcm({x.denominator for x in weights})
+            found = _by_counts({int(x * scale): w for x, w in weights.items()}, n)
+            found = {Rational(x, scale): w for x, w in found.items()}
+        else:
+            found = _by_counts(weights, n)
     if found is not None:
         return found, ring_power(total, n)
     count = len(weights) ** min(n, 64) if isinstance(first, tuple | str) else n * (len(weights) - 1) + 1

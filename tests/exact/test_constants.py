@@ -1,6 +1,7 @@
 """Irrational answers: they are exact, their decimals are right, and the library takes them back."""
 
 import math
+import operator
 import pickle
 
 import pytest
@@ -66,6 +67,14 @@ def test_one_number_in_many_forms():
     assert uniform([two, sympy.sqrt(2), 1]) == Dist({two: "2/3", 1: "1/3"})
     assert uniform([sympy.sqrt(2), 1])[two] == uniform([two, 1])[sympy.sqrt(2)] == Rational(1, 2)
     assert (math.floor(100 * two), round(two, 3), f"{two:.4f}") == (141, 1.414, "1.4142")
+
+
+def test_a_constant_beside_a_decimal_gives_a_decimal():
+    c, h = poisson(1)[0], Rational(3).log()
+    for op in (operator.add, operator.mul, operator.truediv, operator.pow):
+        assert (type(op(c, h)), type(op(h, c))) == (Real, Real)
+        assert float(op(c, h)) == pytest.approx(op(math.exp(-1), math.log(3)), rel=1e-14)
+        assert float(op(h, c)) == pytest.approx(op(math.log(3), math.exp(-1)), rel=1e-14)
 
 
 def test_what_cannot_be_settled_is_not_guessed():

@@ -56,6 +56,8 @@ def test_it_shows_no_more_than_is_known():
     rough = Real("0.123456", radius="0.00001")
     assert (str(rough), str(Real("0.123456", radius="0.0000001"))) == ("0.123", "0.123456")
     refuses(ArithmeticError, "more digits", format, rough, ".8f")
+    refuses(ArithmeticError, "cannot be told from 0", operator.truediv, 1, rough - 0.123456)
+    refuses(ArithmeticError, "cannot be told from 0", pow, rough - 0.123456, 0.5)
     assert str(uniform([1, 2]).variance(lambda k: 1 + k * 1e-13 * math.pi)).startswith("0 +/- ")
 
 
@@ -64,6 +66,7 @@ def test_it_is_a_value_and_a_number():
     assert str(pickle.loads(pickle.dumps(h))) == str(copying.deepcopy(h)) == wide.nstr(wide.log(3), 50)
     assert (f"{h:.3f}", f"{h:>10.2e}", f"{h / 4:.1%}") == ("1.099", "  1.10e+00", "27.5%")
     assert (round(h, 2), round(h), int(-h), math.floor(-h), math.ceil(h), h // 1) == (1.1, 1, -1, -2, 2, 1)
+    assert (round(Real("14.9"), -1), round(Real("-0.26"), 1), round(Real("-0.2"))) == (10, -0.3, 0)
     assert h % 1 == h - 1
     assert (h.exp(), h == math.log(3), hash(h)) == (3, True, hash(float(wide.log(3))))
     assert np.allclose((np.array([1.0, 2.0]) * h).astype(float), [math.log(3), math.log(9)])
