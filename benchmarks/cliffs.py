@@ -5,6 +5,7 @@ it.
 """
 
 import random
+import subprocess
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -87,6 +88,15 @@ CASES = {
         (2500, 5000, 10**4), lambda n: lambda: crp.tables(n).weights()
     ),
 }
+# In a process of its own, so that FLINT's allocations count too.
+MEMORY = """
+import flint, coalg
+def peak():
+    return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+before = peak()
+weights, _ = coalg.CRP(alpha="1/2", theta=1).tables(10**4).weights()
+print(peak() - before, sum(w.bit_length() for w in weights.values()) // 8)
+"""
 
 
 def main(keyword: str = "") -> None:
@@ -96,6 +106,11 @@ def main(keyword: str = "") -> None:
             times = [cpu_time(prepare(n), 0.2)[0] for n in sizes]
             growth = f"{(times[2] / times[0]) ** 0.5:.1f}"
             row(name, "; ".join(f"{n:,}" for n in sizes), *map(shown, times), growth, target)
+    if keyword in "memory" and sys.platform == "linux":
+        peak, kept = map(int, subprocess.check_output([sys.executable, "-c", MEMORY]).split())
+        print(
+            f"\nThat last table takes {kept / 2**20:.0f} MiB, and {peak / kept:.1f} times that at its peak (target 3)."
+        )
 
 
 if __name__ == "__main__":

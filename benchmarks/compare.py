@@ -1,4 +1,4 @@
-"""Times coalg beside its peers, once their answers agree. An argument keeps the rows that contain it."""
+"""Times coalg beside its peers, once their answers agree. An argument keeps the rows or tables that name it."""
 
 import statistics
 import sys
@@ -67,7 +67,7 @@ def main(keyword: str = "") -> None:
             "fractions",
             "peak MiB",
         )
-        ratios = [measure(workload) for make in makers if keyword in (workload := make()).name]
+        ratios = [measure(workload) for make in makers if keyword in title + (workload := make()).name]
         if ratios:
             print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x; least {min(ratios):.1f}x.")
 

@@ -7,12 +7,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from coalg.proofs.draws import lemma
-from coalg.proofs.finite_sticks import breaks
+from coalg.proofs.draws import multinomial_lemma
 from timing import cpu_time, header, row, shown
 
 from coalg import *
-from coalg.laws import law, multisets
 
 
 def wall_time(*arguments: str, rounds: int = 7) -> float:
@@ -34,7 +32,6 @@ def main() -> None:
     seating = [int(rng.paretovariate(0.5)) for _ in range(10_000)]
     partition = tuple(sorted(Multiset.of(seating[:1000]).values(), reverse=True))
     general = CRP(alpha=symbols("alpha"), theta=symbols("theta"))
-    six = law(r=breaks(6), phi=multisets(6, 6))(lambda r, phi: lemma(6, 6, r, phi))
     header("Targets", "query", "ms", "target")
     for name, run, target in [
         ("one multinomial draw of 10,000 balls", lambda: multinomial(10_000)(omega)[draw] > 0, 50),
@@ -42,7 +39,11 @@ def main() -> None:
         ("one partition of 1,000", lambda: crp.partitions(1000)[partition] > 0, 50),
         ("symbolic partitions(20) has probability 1", lambda: general.partitions(20).prob(bool) == 1, 200),
         ("the same, as sum(law.values())", lambda: sum(general.partitions(20).values()) == 1, 200),
-        ("multinomial lemma proved at n = K = 6", lambda: six.check().status == "proved", 1000),
+        (
+            "multinomial lemma proved for all sizes",
+            lambda: multinomial_lemma.check().status == "proved",
+            1000,
+        ),
     ]:
         seconds, right = cpu_time(run)
         assert right, name
@@ -66,16 +67,7 @@ def main() -> None:
         path = Path(folder, "one.py")
         path.write_text("from coalg.laws import *\nlaw(r=probabilities())(lambda r: Equal(1 - (1 - r), r))\n")
         row("coalg verify, one law", shown(wall_time("-m", "coalg", "verify", str(path))), "")
-    for options, target in [
-        (["--jobs", "1"], "60,000"),
-        (["--jobs", "2"], "60,000"),
-        (["--jobs", "2", "--examples", "1000"], ""),
-    ]:
-        row(
-            f"coalg verify {' '.join(options)}",
-            shown(wall_time("-m", "coalg", "verify", *options, rounds=1)),
-            target,
-        )
+    row("coalg verify --jobs 2", shown(wall_time("-m", "coalg", "verify", "--jobs", "2", rounds=1)), "60,000")
 
 
 if __name__ == "__main__":

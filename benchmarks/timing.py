@@ -10,6 +10,8 @@ from typing import Any
 def cpu_time(run: Callable[[], Any], patience: float = 0.5) -> tuple[float, Any]:
     """The least CPU seconds of one call, over as many rounds as fit in `patience` seconds; and a result."""
     best, calls, spent, rounds = float("inf"), 1, 0.0, 0
+    # Otherwise each collection below would walk every module that is loaded.
+    gc.freeze()
     while spent < patience or (rounds < 2 and spent < 3):
         gc.collect()
         start = time.process_time()
@@ -18,6 +20,7 @@ def cpu_time(run: Callable[[], Any], patience: float = 0.5) -> tuple[float, Any]
         took = time.process_time() - start
         best, spent, rounds = min(best, took / calls), spent + max(took, 0.03), rounds + 1
         calls *= 10 if took < 0.002 else 1
+    gc.unfreeze()
     return best, result
 
 
