@@ -7,12 +7,12 @@ from coalg import *
 from coalg.laws import *
 
 
-def spindle_step(z: int, p: object) -> Dist[int]:
+def spindle_step(z: int, p: Number | str) -> Dist[int]:
     """The report's step, 2 Bin(z, 1/2) - Ber(p)."""
     return binomial(z)("1/2").map(lambda k: 2 * k).convolve(bernoulli(p).map(lambda k: -k))
 
 
-def first_step(steps: Callable[[int], Any], z: int, p: object) -> Claim:
+def first_step(steps: Callable[[int], Any], z: int, p: Number | str) -> Claim:
     """What the mean number of steps from z must satisfy. The chain stops at a value <= 0."""
     return Equal(steps(z), 1 + spindle_step(z, p).expect(lambda size: steps(size) if size > 0 else 0))
 
