@@ -116,7 +116,11 @@ def joined(first: Any, second: Any) -> Any:
 
 
 def as_list(items: Iterable[T], name: str, *, ordered: bool = True) -> Any:
-    """`sequence`, for a place where the length may be unknown."""
+    """The items of an iterable as a tuple. Unlike `sequence`, it lets a proof's list of unknown length pass.
+
+    >>> as_list([3, 1], "the sizes")
+    (3, 1)
+    """
     if hasattr(items, "as_any_length"):
         items = items.as_any_length() or items
     return items if isinstance(items, AnyLength) else sequence(items, name, ordered=ordered)

@@ -21,6 +21,8 @@ FAMILIES = {}
 
 
 def family(weight):
+    """A family with few distinct laws, or slow ones, has a small weight."""
+
     def listed(make):
         FAMILIES[make] = weight
         return make
@@ -48,7 +50,7 @@ def inequality(rng):
     return rng.choice([AtMost, LessThan])
 
 
-@family(20)
+@family(50)
 def signs(rng):
     a, b, dent = (
         fraction(rng),
@@ -70,7 +72,7 @@ def signs(rng):
     return lambda r: claim(0, shape(r) + dent), {"r": unit(rng, *near)}
 
 
-@family(8)
+@family(16)
 def solver(rng):
     a, b, c = fraction(rng), fraction(rng), rng.choice([1, 2, 2, exact(2) + F(1, 10**9)])
     claim, shape = inequality(rng), rng.randrange(4)
@@ -86,7 +88,7 @@ def solver(rng):
     return body, {"r": unit(rng, a, b, a + F(1, 999)), "s": unit(rng, a, b, b + F(1, 999))}
 
 
-@family(6)
+@family(8)
 def telescoping(rng):
     late, a, c, j = (
         rng.randint(3, 40),
@@ -116,7 +118,7 @@ def telescoping(rng):
     ), {"n": counts(rng, late)}
 
 
-@family(2)
+@family(1)
 def recurrences(rng):
     j, x, shape = rng.randint(0, 3), exact(rng.choice([-1, 0, 1, 2, "-1/2"])), rng.randrange(4)
 
@@ -134,7 +136,7 @@ def recurrences(rng):
     return body, {"n": counts(rng, 7)}
 
 
-@family(10)
+@family(20)
 def factorials(rng):
     late, x, claim = rng.randint(1, 30), exact(rng.choice(["1/2", 1, 0, 3])), inequality(rng)
     shape = rng.choice(
@@ -153,7 +155,7 @@ def factorials(rng):
     return shape, {"n": counts(rng, late)}
 
 
-@family(14)
+@family(32)
 def powers(rng):
     late, a, claim = rng.randint(1, 30), fraction(rng), inequality(rng)
     shape = rng.choice(
@@ -172,7 +174,7 @@ def powers(rng):
     return shape, {"n": counts(rng, late), "r": unit(rng, a)}
 
 
-@family(6)
+@family(16)
 def products(rng):
     late, a, flaw = rng.randint(2, 30), exact(rng.choice([1, 2, "1/2"])), rng.randrange(5)
     factor = {
@@ -185,7 +187,7 @@ def products(rng):
     ), {"n": counts(rng, late)}
 
 
-@family(6)
+@family(3)
 def machines(rng):
     late, a, c, flaw = (
         rng.randint(2, 60),
@@ -208,7 +210,7 @@ def machines(rng):
     return body, {"n": counts(rng, late)}
 
 
-@family(2)
+@family(1)
 def inductions(rng):
     a, b, sign, claim = rng.randint(0, 3), rng.randint(1, 3), rng.choice([1, 1, -1]), inequality(rng)
     late, shape = rng.randint(1, 9), rng.randrange(4)
@@ -224,7 +226,7 @@ def inductions(rng):
     return body, {"n": counts(rng, 8)}
 
 
-@family(8)
+@family(5)
 def any_length(rng):
     least, low, cut, claim = rng.randint(0, 2), rng.randint(0, 1), rng.randint(0, 3), inequality(rng)
     shape = rng.choice(
@@ -246,7 +248,7 @@ def any_length(rng):
     return shape, {"xs": (lists(sizes(low), least), grid)}
 
 
-@family(8)
+@family(6)
 def remainders(rng):
     a, late, claim = rng.randint(2, 9), rng.randint(2, 40), inequality(rng)
     shape = rng.choice(
@@ -264,7 +266,7 @@ def remainders(rng):
     return shape, {"n": (sizes(), range(late + 2 * a + 2))}
 
 
-@family(5)
+@family(20)
 def logarithms(rng):
     a, claim, dent = fraction(rng), inequality(rng), rng.choice([0, 0, exact(F(1, 10**20))])
     shape = rng.choice(
@@ -283,7 +285,7 @@ def logarithms(rng):
     return shape, {"r": unit(rng, a)}
 
 
-@family(5)
+@family(22)
 def outcomes(rng):
     a, late = fraction(rng), rng.randint(0, 20)
     shape = rng.choice(

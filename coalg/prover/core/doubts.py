@@ -40,7 +40,7 @@ def users_line() -> str:
     while frame and (
         _PACKAGE in Path(name := frame.f_code.co_filename).parents or name.startswith("<frozen")
     ):
-        if frame.f_code.co_name == "explore" and frame.f_locals["self"].outer is None:
+        if frame.f_code.co_name == "_cases" and frame.f_locals["self"].outer is None:
             return ""
         frame = frame.f_back
     if frame is None:

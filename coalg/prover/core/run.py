@@ -102,6 +102,13 @@ class Run(Judge):
 
     def explore(self, body: Callable[[], T]) -> Iterator[T]:
         """Run the body in each case. After each result, `case` and `doubts` are those that go with it."""
+        try:
+            yield from self._cases(body)
+        finally:
+            if self.root is self:  # its unknowns may outlive it, and must not keep z3's memory
+                self.solver, self._variables = Solver(), {}
+
+    def _cases(self, body: Callable[[], T]) -> Iterator[T]:
         self._queue.append(iter([Case()]))
         while self._queue:
             if (case := next(siblings := self._queue.popleft(), None)) is None:
@@ -337,7 +344,7 @@ class Run(Judge):
         for witness in self.kit.sign_witnesses(factor, conditions):
             signs &= witnessed_signs(factor, witness, facts)
             if signs in (POSITIVE, NEGATIVE, ZERO, 0) or not signs & among:
-                reason = "by the conditions of the case" if witness.facts else reason
+                reason = "by the conditions where they were needed" if witness.facts else reason
                 break
         else:
             for sign in (ZERO, NEGATIVE, POSITIVE):

@@ -193,9 +193,11 @@ class Fold(_Stepped):
         t, parameters = arguments[0], arguments[1:]
         (value,) = self.at(run, t, parameters)
         if self.is_sum and not self.values.signs & NEGATIVE and isinstance(t, Symbolic):
+            recorded = len(run.root.steps)
             self._look_ahead(run, (t, value), parameters, _AHEAD)
             if any(isinstance(getattr(v, "kind", None), Entry) for v in self.template.own):
                 self._look_ahead(run, (exact(0), exact(0)), parameters, _AHEAD + 2)
+            del run.root.steps[recorded:]  # they only say that a few more terms are in range
         return value
 
     def _look_ahead(self, run: Run, point: tuple[Number, Number], parameters: State, steps: int) -> None:
@@ -212,6 +214,7 @@ class Fold(_Stepped):
             body, name = re.sub(word, f"{name}'", body), f"{name}'"
         if latex:
             sign = r"\sum" if self.is_sum else r"\prod"
+            body = f"({body})" if " + " in body or " - " in body else body
             return rf"\left({sign}_{{{name} < {arguments[0]}}} {body}\right)"
         return f"{'sum' if self.is_sum else 'product'}({body} for {name} < {arguments[0]})"
 
