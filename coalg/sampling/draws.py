@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from types import MethodType
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -21,20 +22,27 @@ from coalg import (
     Stream,
     stick_break,
 )
+from coalg.decimals import Approximation
 from coalg.defining import Prior
+from coalg.defining.sticks import DrawsFrom
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events, check_size
 from coalg.exact.plain_numbers import Plain
+from coalg.exact.symbolic import Symbolic
+from coalg.kets.derived import Derived
 from coalg.kets.dist import Dist, as_dist, formula_of
 from coalg.kets.formula import EAGER
 from coalg.kets.products import Product
 from coalg.kets.sets import Multisets, Partitions, Span
-from coalg.sampling.closed_forms import story_of
+from coalg.models.partitions.updown import Skewer
+from coalg.sampling.closed_forms import customers, skewers, story_of
+from coalg.sampling.derived import derived
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, positive, real
 from coalg.sampling.products import product_multisets, product_partitions
 from coalg.sampling.tables import Sampler, choices, float_table, listed
-from coalg.sampling.variates import beta, beta_breaks, dirichlet, poisson
+from coalg.sampling.variates import beta, beta_breaks, dirichlet, negative_binomial, poisson
+from coalg.stored import Recipe
 from coalg.streams.stream import shape_of
 
 X = TypeVar("X")
@@ -44,7 +52,8 @@ def float_remainders(dist: InfiniteDist) -> Iterator[float]:
     """What is left of the stick after each outcome, in floats, since exact remainders grow without end."""
     left, breaks = 1.0, dist.breaks
     for depth, value in enumerate(dist.weights if breaks is None else breaks, 1):
-        number = rational(value, "a weight to sample by")
+        is_irrational = isinstance(value, Symbolic) and value.is_constant
+        number = Fraction(float(value)) if is_irrational else rational(value, "a weight to sample by")
         if depth % 64 == 0:
             what = "a draw from this distribution, whose weights may add up to less than 1,"
             check_size(what, depth, number.denominator.bit_length())
@@ -76,22 +85,16 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
         share = shape.formulas[0]
         if isinstance(share, Fraction) and float(share) > 1e-15:
             return listed(lambda n: random.geometric(float(share), n) - 1, size)
-    if dist.recipe and dist.recipe.maker == "negative_binomial" and dist.recipe.arguments:
-        successes, chance = dist.recipe.arguments
-        return _negative_binomial(successes, chance, size, random)
-    return listed(batch, size)
-
-
-def _negative_binomial(successes: Any, chance: Any, size: int, random: np.random.Generator) -> list[int]:
-    """A Poisson count whose mean is a Gamma variable."""
-    p = rational(chance, "a probability to sample by")
-    shape, odds = real(successes, "the number of successes"), real((1 - p) / p, "the odds against a success")
-
-    def batch(n: int) -> Ints:
-        means = odds * random.standard_gamma(shape, n)
-        count(math.ceil(means.max()), "a negative binomial draw")
-        return poisson(random, means, n)
-
+    match dist.recipe:
+        case Recipe("negative_binomial", (successes, chance)):
+            p = rational(chance, "a probability to sample by")
+            k, odds = (
+                real(successes, "the number of successes"),
+                real((1 - p) / p, "the odds against a success"),
+            )
+            return listed(lambda n: negative_binomial(random, np.full(n, k), odds), size)
+        case Recipe(MethodType(__self__=Skewer() as skewer, __name__="customers")):
+            return customers(skewer, size, random)
     return listed(batch, size)
 
 
@@ -187,6 +190,12 @@ def _sampler(law: object) -> Sampler:
     match law:
         case Distribution() if type(law).draws is not Distribution.draws:
             return partial(_own, law)
+        case Approximation():
+            return _sampler(law.law)
+        case Derived() | DrawsFrom():
+            return partial(derived, law, _outcomes)
+        case Skewer():
+            return partial(skewers, law)
         case Mapping() | str():
             return partial(_finite, as_dist(law, "the distribution"))
         case InfiniteDist():
@@ -206,6 +215,13 @@ def _sampler(law: object) -> Sampler:
         case Distribution():
             return law.draws  # which says how to give it a sampler
     raise InvalidTypeError(f"sample takes a law, such as a Dist, a Beta or a StickPrior, not {brief(law)}")
+
+
+def _outcomes(law: Distribution[Any], size: int, random: np.random.Generator) -> Any:
+    """Draws as a law's own functions take them: a prior's are exact numbers and `Dist`s, not floats."""
+    if isinstance(law, Prior) and type(law).draws is Distribution.draws:
+        return _prior(law, size, random)
+    return _sampler(law)(size, random)
 
 
 def has_sampler(law: Distribution[Any]) -> bool:

@@ -5,18 +5,23 @@ from fractions import Fraction
 from functools import cache
 
 from coalg import CRP
+from coalg.decimals.openings import ON_BALLS
 from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import rational
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
+from coalg.exact.real import Real
 from coalg.sampling.inputs import count, real
+from coalg.shortcuts.families import Openings
+from coalg.shortcuts.moments import mean_of_openings
 from coalg.statistics.roots import NEARLY_ONE, fixed_alpha, positive_root, root_between, rounded, theta_from
 
-_DIGITS = 17
 
-
-def _restaurant(alpha: float, gap: float) -> CRP:
-    return CRP(alpha=Fraction(alpha), theta=Fraction(gap) - Fraction(alpha))
+def _moment(order: int, n: int, alpha: float, gap: float) -> Real:
+    """A moment of the number of tables by its formula, which spares a small n its exact table."""
+    model = CRP(alpha=Fraction(alpha), theta=Fraction(gap) - Fraction(alpha))
+    tables, power = Openings(model, n=1, k=1, more=n - 1, start=1), [0] * order + [1]
+    return Real.computed(lambda: mean_of_openings(tables, power, ON_BALLS))
 
 
 def calibrate(customers: Plain, *, mean: Plain, sd: Plain | None = None, alpha: Plain | None = None) -> CRP:
@@ -40,12 +45,10 @@ def calibrate(customers: Plain, *, mean: Plain, sd: Plain | None = None, alpha: 
     @cache
     def gap(a: float) -> float:
         """theta + alpha, with which the mean grows."""
-        return positive_root(
-            lambda g: float(target - _restaurant(a, g).tables(n).approximate(_DIGITS).mean())
-        )
+        return positive_root(lambda g: float(target - _moment(1, n, a, g)))
 
     def spread(a: float) -> float:
-        return math.sqrt(_restaurant(a, gap(a)).tables(n).approximate(_DIGITS).variance())
+        return math.sqrt(_moment(2, n, a, gap(a)) - _moment(1, n, a, gap(a)) ** 2)
 
     discount = Rational(0) if alpha is None else fixed_alpha(alpha)
     if sd is not None:

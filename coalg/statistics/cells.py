@@ -6,20 +6,25 @@ No choice of cells may look at which outcomes the samples favour, or the test wo
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from coalg import Dist
+from coalg import Dist, Rational
+from coalg.decimals import Approximation
+from coalg.decimals.sticks import Stick
 from coalg.exact.errors import InvalidValueError
 from coalg.kets.outcomes import by_value
+from coalg.sampling.draws import float_remainders
 from coalg.sampling.inputs import Floats
 from coalg.sampling.tables import float_table
 
 LEAST = 10
 """How often a cell must be expected."""
+_LONGEST_WALK = 20_000
 
 
 class Cells(NamedTuple):
@@ -63,11 +68,27 @@ def by_table(law: Dist[Any], samples: int) -> Cells:
     return Cells(lambda x: index.get(by_value(x)), np.bincount(cells, chances[order]))
 
 
-def by_cdf(cdf: Callable[[Any], Any], draws: Sequence[Any], samples: int) -> Cells:
-    """Intervals, whose ends come from our own draws and whose chances from the law."""
+def _until(least: float, remainders: Iterable[float]) -> Iterator[float]:
+    for left in remainders:
+        yield left
+        if left <= least:
+            return
+
+
+def by_cdf(law: Approximation[Any], samples: int) -> Cells:
+    """Intervals that are about equally likely."""
     count = _most_cells(samples)
-    cuts = sorted({*np.quantile(draws, np.arange(1, count) / count, method="lower").tolist()})
-    chances = np.diff([0, *(float(cdf(x)) for x in cuts), 1])
+    levels = [Rational(i, count) for i in range(1, count)]
+    cuts: Sequence[float]
+    if isinstance(law.route, Stick):
+        # Its quantiles are found by walking, and may be too far out. What is not reached is the last cell.
+        left = np.fromiter(islice(_until(1 / count, float_remainders(law.route.law)), _LONGEST_WALK), float)
+        places = np.unique(np.minimum(np.searchsorted(1 - left, np.array(levels, float)), len(left) - 1))
+        cuts, below = places.tolist(), (1 - left[places]).tolist()
+    else:
+        cuts = sorted({float(law.quantile(level)) for level in levels})
+        below = [float(law.cdf(x)) for x in cuts]
+    chances = np.diff([0, *below, 1])
     cells = _pooled(chances.tolist(), LEAST / samples)
     return Cells(lambda x: cells[bisect_left(cuts, x)], np.bincount(cells, chances))
 

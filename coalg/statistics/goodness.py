@@ -12,7 +12,8 @@ import numpy as np
 from scipy.special import chdtrc
 
 from coalg import Beta, Dist, Distribution, InfiniteDist, Poisson
-from coalg.exact.errors import InvalidValueError, TooLargeError, brief
+from coalg.decimals import Approximation
+from coalg.exact.errors import InvalidValueError, TooLargeError, UndecidedError, brief
 from coalg.exact.inputs import function, sequence, whole, whole_or_none
 from coalg.exact.limits import check_events, current_limits, limits
 from coalg.kets.dist import DistLike, as_dist, formula_of, table_of
@@ -21,8 +22,8 @@ from coalg.sampling.draws import sample
 from coalg.sampling.inputs import Ints, Seed, generator
 from coalg.statistics.cells import LEAST, Cells, by_cdf, by_draws, by_table
 from coalg.statistics.clusters import ClusterPosterior
+from coalg.statistics.decimal_law import DecimalLaw
 
-_MOST_LISTED = 200_000
 _OUR_SHARE = 4
 """How many draws of our own stand beside each sample, where a law's chances are out of reach."""
 
@@ -80,6 +81,8 @@ def _cannot_give(law: Any, x: Any) -> bool:
             return formula.outcomes.read(x) is None if formula else x not in law
         case ClusterPosterior():
             return law[x] == 0
+        case DecimalLaw():
+            return x not in law.chances
         case InfiniteDist() | Poisson():
             k = whole_or_none(x)
             return k is None or k < 0 or (isinstance(law, InfiniteDist) and k < 1000 and k not in law)
@@ -89,10 +92,15 @@ def _cannot_give(law: Any, x: Any) -> bool:
 
 
 def _is_listed(law: Any) -> bool:
-    if isinstance(law, Dist):
-        with suppress(TooLargeError), limits(outcomes=min(_MOST_LISTED, current_limits().outcomes)):
-            return bool(table_of(law))
+    now = current_limits()
+    with suppress(TooLargeError), limits(outcomes=min(now.outcomes, 200_000), bytes=min(now.bytes, 2**24)):
+        return isinstance(law, Dist) and bool(table_of(law))
     return False
+
+
+def _has_cdf(law: Any) -> bool:
+    formula = formula_of(law) if isinstance(law, Dist) else None
+    return formula.has_decimals if formula else isinstance(law, InfiniteDist | Poisson | Beta | DecimalLaw)
 
 
 def _cells(law: Any, statistic: Any, values: Counter[Any], rng: Seed) -> tuple[Cells, bool]:
@@ -100,10 +108,11 @@ def _cells(law: Any, statistic: Any, values: Counter[Any], rng: Seed) -> tuple[C
     n = values.total()
     if _is_listed(law):
         return by_table(law if statistic is None else law.map(lambda x: _value(x, statistic)), n), False
+    if statistic is None and _has_cdf(law):
+        with suppress(TooLargeError, UndecidedError):  # as for a very heavy tail
+            return by_cdf(law.approximate(6), n), False
     # A child of the seed, so that samples made with the same seed are still independent of ours.
     random = generator(rng).spawn(1)[0]
-    if statistic is None and isinstance(law, InfiniteDist | Poisson | Beta):
-        return by_cdf(law.cdf, sample(law, 4000, rng=random), n), False
     return by_draws(values, [_value(x, statistic) for x in sample(law, _OUR_SHARE * n, rng=random)]), True
 
 
@@ -133,7 +142,9 @@ def goodness_of_fit(
     >>> goodness_of_fit("HHHT" * 50, "1/2|H> + 1/2|T>")
     p = 1.54e-12 (chi-square 50.0, 2 cells, 200 samples)
     """
-    if not isinstance(law, Distribution):
+    if isinstance(law, Approximation):
+        law = law.law
+    elif not isinstance(law, Distribution):
         law = as_dist(law, "the law")
     if statistic is not None:
         function(statistic, "the statistic")

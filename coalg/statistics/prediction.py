@@ -17,7 +17,7 @@ def new_species(model: Gibbs, counts: Counts, more: Plain, *, level: Plain = "95
     The interval takes the model as known. It leaves out the error of a fit.
 
     >>> new_species(CRP(theta=5), [30, 10, 5, 2, 1, 1, 1], 100)
-    5.21... (95%: 1 to 10)
+    5.20991 (95%: 1 to 10)
     """
     tail = tail_of(level)
     law = instance(model, "the model", Gibbs).new_tables(observed(counts), more).approximate()

@@ -7,7 +7,8 @@ same component share a table. Given m, that is `CRP(alpha=-gamma, theta=m gamma)
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from coalg.defining import DistLike, Plain, Size, as_dist, brief, positive, whole
 from coalg.exact.counting import factorial, rising
@@ -53,6 +54,7 @@ class FiniteMixture(ComponentMixture):
     gamma: Number
     _components: Dist[int]
     _restaurants: dict[int, CRP]
+    _posterior: Callable[[Size, Size], Dist[int]]
 
     def __init__(self, *, components: DistLike, gamma: Plain = 1) -> None:
         if isinstance(components, Distribution) and not isinstance(components, Dist):
@@ -64,6 +66,10 @@ class FiniteMixture(ComponentMixture):
         law, weight = law.map(lambda m: whole(m, "the number of components", 1)), positive(gamma, "gamma")
         self.fix(_components=law, gamma=weight, alpha=-weight, weights=self.V, most_tables=max(law))
         self.fix(_restaurants={m: self.with_components(m) for m in law})
+        self.fix(_posterior=lru_cache(1)(lambda n, k: law.given(lambda m: self._weight_given(m, n, k))))
+
+    def _weight_given(self, m: int, n: Size, k: Size) -> Number:
+        return self._restaurants[m].V(n, k) if k <= m else exact(0)
 
     @property
     def components(self) -> Dist[int]:
@@ -76,7 +82,12 @@ class FiniteMixture(ComponentMixture):
         >>> FiniteMixture(components={1: "1/2", 2: "1/2"}).V(2, 2)
         1/6
         """
-        return exact(self.components.expect(lambda m: self._restaurants[m].V(n, k) if k <= m else 0))
+        return exact(self.components.expect(lambda m: self._weight_given(m, n, k)))
+
+    def opening_weight(self, n: Size, k: Size, more: Size, j: Size) -> Number:
+        """V(n + more, k + j) / V(n, k), as a mean over the posterior, whose numbers are far shorter."""
+        posterior = self._posterior(n, k)
+        return exact(posterior.expect(lambda m: self._restaurants[m].opening_weight(n, k, more, j)))
 
     def components_given(self, sizes: Iterable[Plain]) -> Dist[int]:
         """The posterior law of the number of components, once tables of these sizes are seen.
@@ -86,7 +97,7 @@ class FiniteMixture(ComponentMixture):
         """
         _, n, k = self._occupied(sizes)
         self._require_room(n, k)
-        return self.components.given(lambda m: self._restaurants[m].V(n, k) if k <= m else 0)
+        return self._posterior(n, k)
 
 
 class Gnedin(ComponentMixture):
