@@ -27,7 +27,7 @@ def simplest(x: Any) -> Any:
 
 
 def power(base: Plain, exponent: Plain) -> Any:
-    """A positive number to any real power, exactly. With a symbol in a fractional one, it is a SymPy expression.
+    """A positive number to any real power, exactly. A fractional one of a symbol is a SymPy expression.
 
     >>> power("1/2", "1/2")
     sqrt(2)/2

@@ -61,6 +61,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     """A distribution with finite support, from ket text or a mapping whose values add up to 1.
 
     It is an immutable mapping from its outcomes, in order, to exact numbers; any other outcome gives 0.
+    `omega @ rho` is the law of an independent pair, and `r * omega + (1 - r) * rho` is a mixture.
 
     >>> omega = Dist({"a": "1/4", "b": 0.75})
     >>> omega, omega["b"], omega["c"]
@@ -334,7 +335,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         """
         function(f, "what map applies")
         if self._is_unknown():
-            return self.bind(lambda x: dirac(f(x)))
+            return mixture(self, lambda x: dirac(f(x)))
         weights, total = self._support()
         return with_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
 
@@ -425,7 +426,7 @@ class Dist(Ket[K, Number], Distribution[K]):
 
     @definition
     def fold(self, step: Callable[[L, Any, int], L], start: L, *, reverse: bool = False) -> Dist[L]:
-        """The law of a statistic of a multiset or partition, which `step(state, x, count)` builds from `start`.
+        """The law of a statistic of a multiset or partition, built from `start` by `step(state, x, count)`.
 
         For a multiset, x is each colour in order. For a partition of n, x is each size from n down to 1, and
         its count the number of parts of that size. A count may be 0. `reverse` goes the other way.
@@ -868,5 +869,5 @@ def tensor(*dists: Dist[Any]) -> Dist[Any]:
     factors = [as_dist(d, "a factor of a tensor") for d in dists]
     if Run.live and any(d._is_unknown() for d in factors):
         rest = tensor(*factors[1:])
-        return factors[0].bind(lambda x: rest.map(lambda others: (x, *others)))
+        return mixture(factors[0], lambda x: rest.map(lambda others: (x, *others)))
     return with_table(*tables.tensor([d._table() for d in factors]))

@@ -37,8 +37,8 @@ def product_law(
 ) -> Dist[K]:
     """The law that gives an outcome `front` times the product of weight(x, count), over each x that is in it.
 
-    For `multisets_of`, x is a colour. For `partitions_of`, x is a size, and its count is the number of parts of
-    that size. `front` may be a function of the sum of the counts. `check` is as for `Dist.from_formula`.
+    For `multisets_of`, x is a colour. For `partitions_of`, x is a size, and its count is the number of parts
+    of that size. `front` may be a function of the sum of the counts. `check` is as for `Dist.from_formula`.
 
     >>> from coalg import exact, factorial, partitions_of
     >>> product_law(partitions_of(3), lambda j, c: 1 / (j**c * factorial(c)))  # the cycles of a permutation
