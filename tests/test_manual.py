@@ -1,4 +1,8 @@
+"""The manual. pytest runs the examples of every page by itself, and so those of the reference."""
+
+import pydoc
 import re
+import runpy
 from pathlib import Path
 
 import nbclient
@@ -8,6 +12,12 @@ import pytest
 import coalg
 
 ROOT = Path(__file__).parents[1]
+PAGES = sorted((ROOT / "docs").glob("*.md"))
+REFERENCE = runpy.run_path(str(ROOT / "docs" / "reference.py"))
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
 
 
 def test_the_notebook_runs_and_shows_mathematics():
@@ -18,14 +28,56 @@ def test_the_notebook_runs_and_shows_mathematics():
     assert "image/png" in shown[-1]
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda page: page.name
-)
+def anchors(page):
+    """The names that GitHub gives the headings."""
+    prose = re.sub(r"^```.*?^```", "", read(page), flags=re.DOTALL | re.MULTILINE)
+    names = [
+        re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
+        for title in re.findall(r"^#+ (.*)", prose, flags=re.MULTILINE)
+    ]
+    return {f"{name}-{k}" if k else name for name in names for k in range(names.count(name))}
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", ROOT / "CHANGELOG.md", *PAGES], ids=lambda p: p.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+\.\w+)[#)]", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\(([\w./-]+\.\w+)?(?:#([\w-]+))?\)", read(page))
+    targets = {file: page.parent / file if file else page for file, _ in links}
+    assert [file for file, target in targets.items() if not target.exists()] == []
+    headings = {file: anchors(target) for file, target in targets.items() if target.suffix == ".md"}
+    assert [(file, anchor) for file, anchor in links if anchor and anchor not in headings[file]] == []
 
 
-def test_the_reference_names_everything():
-    words = set(re.findall(r"\w+", (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")))
-    assert set(coalg.__all__) <= words
+def test_the_readme_lists_every_page():
+    table = read(ROOT / "README.md").partition("| page |")[2]
+    assert [page.name for page in PAGES if f"(docs/{page.name})" not in table] == []
+
+
+def test_every_public_name_has_a_definition_and_an_example():
+    entries = REFERENCE["entries"]()
+    assert {entry.name for entry in entries} >= set(coalg.__all__)
+    assert [entry.name for entry in entries if not re.match(r"[^>].*\n>>> ", entry.doc, re.DOTALL)] == []
+
+
+def test_every_public_method_has_a_sentence():
+    docs = {
+        f"{entry.name}.{name}": doc
+        for entry in REFERENCE["entries"]()
+        for name, _, doc in REFERENCE["members"](entry.value)
+    }
+    assert {"Dist.bind", "CRP.tables", "Stream.head", "Verdict.explain"} <= set(docs)
+    assert [name for name, doc in docs.items() if "." not in doc.partition(">>>")[0]] == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name in coalg.__all__ if isinstance(getattr(coalg, name), coalg.Channel | coalg.Coalgebra)],
+)
+def test_help_shows_the_text_of_a_named_channel(name):
+    value = getattr(coalg, name)
+    assert value.__doc__ != type(value).__doc__
+    assert value.__doc__.splitlines()[0] in pydoc.render_doc(value)
+
+
+def test_the_reference_is_current():
+    is_current = read(ROOT / "docs" / "reference.md") == REFERENCE["page"]()
+    assert is_current, "run: python docs/reference.py"

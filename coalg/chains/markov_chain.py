@@ -351,6 +351,7 @@ class MarkovChain(HoldsSymbols, Mathematical, Generic[S]):
         return str(self.channel)
 
     def to_latex(self, writer: Latex) -> str:
+        """Its form in mathematics. `latex` calls this."""
         return self.channel.to_latex(writer)
 
 

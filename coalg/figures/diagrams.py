@@ -116,6 +116,7 @@ class Arrow:
 class Diagram:
     """A drawing that `save` writes as an image or as TikZ source, and `plot_diagram` draws on axes.
 
+    >>> from coalg.figures.diagrams import Arrow, Node
     >>> a, b = Node("a", 1, 1, "A"), Node("b", 5, 1, "B")
     >>> print(Diagram((a, b, Arrow(a, b, "f")), width=6, height=3).tikz())
     \\begin{tikzpicture}[x=1em, y=1em]

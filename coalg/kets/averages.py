@@ -30,7 +30,11 @@ Observable: TypeAlias = Callable[[K], Any] | Mapping[K, Any]
 
 
 def numeric(x: Any, name: str = "an outcome") -> Any:
-    """A value to compute with: an int, an exact number, a decimal, or a SymPy expression in symbols."""
+    """A value to compute with: an int, an exact number, a decimal, or a SymPy expression in symbols.
+
+    >>> numeric(0.25), numeric(True)
+    (1/4, 1)
+    """
     if type(x) is Rational:
         return x
     if isinstance(x, int) or is_bool(x):

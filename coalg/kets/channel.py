@@ -55,6 +55,9 @@ C = TypeVar("C")
 class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     """A channel, from a mapping of inputs to distributions or from a function that returns them.
 
+    `c(x)` is the law of the output at x. `c >> omega` pushes a distribution forward, and `c << p` pulls a
+    predicate back. `d * c` is d after c, and `c @ d` runs the two side by side on a pair.
+
     A matrix whose rows add up to 1 will do too. A DataFrame keeps its labels; any other is numbered from 0,
     unless `domain` names its rows.
 

@@ -35,6 +35,7 @@ class Measure(Ket[K, Number]):
     It is what `r * omega` gives, and the mean of a law of multisets. Measures and distributions add and
     scale, and a result of size 1 is a `Dist`. One with whole coefficients equals that `Multiset`.
 
+    >>> from coalg import Measure
     >>> half = Measure("1/4|a> + 1/4|b>")
     >>> half.size, type(half + half).__name__, 8 * half == Multiset("2|a> + 2|b>")
     (1/2, 'Dist', True)

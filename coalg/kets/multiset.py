@@ -54,7 +54,8 @@ def fingerprint(pair: tuple[Any, int]) -> int:
 class Multiset(Ket[K, int]):
     """A bag, from ket text or a mapping of counts. `Multiset.of` counts the items of a list.
 
-    As a mapping it runs over its distinct elements in order, and gives 0 for any other.
+    As a mapping it runs over its distinct elements in order, and gives 0 for any other. `+`, `-` and `n *`
+    act on the counts, `&` and `|` take the lesser and the greater count, `<=` is inclusion, and `@` pairs.
 
     >>> urn = Multiset("3|G> + 2|B>")
     >>> urn["G"], urn.size, urn.coefficient(), urn - Multiset.of("GB")
@@ -127,6 +128,7 @@ class Multiset(Ket[K, int]):
         return like(counts, [pair for pair in self._pairs if pair[1]]) if Run.live else counts
 
     def holds_unknowns(self) -> bool:
+        """Whether it depends on an unknown of a proof. The checker calls this."""
         return holds_unknowns(self._pairs)
 
     def __getitem__(self, x: K) -> int:
@@ -302,6 +304,12 @@ class Multiset(Ket[K, int]):
 
 
 MultisetLike: TypeAlias = Multiset[Any] | Mapping[Any, Plain] | str
+"""The type of an argument that stands for a `Multiset`: one itself, a mapping, or ket text.
+
+>>> urn: MultisetLike = "2|a> + 1|b>"
+>>> as_multiset(urn).size
+3
+"""
 
 
 def _known(n: Size) -> int:
@@ -379,4 +387,9 @@ def counts_of(multiset: Multiset[K]) -> tuple[tuple[K, int], ...]:
 
 
 def as_multiset(x: MultisetLike) -> Multiset[Any]:
+    """The `Multiset` that an argument stands for: itself, ket text, or a mapping of counts.
+
+    >>> as_multiset({"a": 2, "b": 1})
+    2|a> + 1|b>
+    """
     return x if isinstance(x, Multiset) else Multiset(x)

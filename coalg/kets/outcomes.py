@@ -268,7 +268,11 @@ _ABSENT: Any = object()
 
 
 def is_labelled(x: object) -> bool:
-    """Whether x pairs labels with values: a mapping, or a pandas Series."""
+    """Whether x pairs labels with values: a mapping, or a pandas Series.
+
+    >>> is_labelled({"a": 1}), is_labelled([1])
+    (True, False)
+    """
     return hasattr(x, "items") and getattr(x, "ndim", 1) == 1 and not isinstance(x, type)
 
 
@@ -284,7 +288,11 @@ def outcomes_of(tables: list[Any]) -> dict[Any, int]:
 
 
 def labels_of(labels: Iterable[K], *, ordered: bool = True) -> tuple[K, ...]:
-    """Labels, which must differ."""
+    """The items of an iterable as a tuple of labels, which must all differ.
+
+    >>> labels_of("RGB")
+    ('R', 'G', 'B')
+    """
     counts = tally(sequence(labels, "the labels", ordered=ordered), repeat(1))
     for label, times in counts.items():
         if times > 1:

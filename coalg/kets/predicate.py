@@ -45,6 +45,12 @@ from coalg.stored import Recipe, rebuild
 K = TypeVar("K")
 L = TypeVar("L")
 PredicateLike: TypeAlias = Callable[[K], Any] | Mapping[K, Any] | set[K] | frozenset[K] | list[K] | range
+"""The type of an argument that stands for a predicate: a function, a mapping, or a set of outcomes.
+
+>>> even: PredicateLike[int] = {2, 4, 6}
+>>> uniform(range(1, 7)).prob(even)
+1/2
+"""
 
 
 def truth(value: Any) -> Number:

@@ -27,7 +27,12 @@ Terms = Callable[[Any], series.Series]
 
 
 class Outcomes(Collection[K], Generic[K]):
-    """A finite set that need not be listed."""
+    """A finite set that need not be listed, as `partitions_of` gives. Subclass it for a set of your own.
+
+    >>> shapes = partitions_of(100)
+    >>> isinstance(shapes, Outcomes), shapes.how_many(), shapes.read((60, 40))
+    (True, 190569292, (60, 40))
+    """
 
     recipe: Recipe
     is_unknown = False
@@ -38,7 +43,8 @@ class Outcomes(Collection[K], Generic[K]):
         """The member that x stands for, or None. It raises if x does not have a member's form."""
 
     @abstractmethod
-    def how_many(self) -> Size: ...
+    def how_many(self) -> Size:
+        """The number of members, without listing them."""
 
     def at_least(self) -> int:
         """Its size, or just some number past any limit if it is that large."""
@@ -249,7 +255,11 @@ class _Stored(Arrangement):
 
 
 class Composition(_Stored):
-    """Positive whole numbers in a row."""
+    """A tuple of positive whole numbers in any order, such as the sizes of tables in a row.
+
+    >>> Composition.read((1, 3))
+    (1, 3)
+    """
 
     __slots__ = ()
 
@@ -259,7 +269,11 @@ class Composition(_Stored):
 
 
 class Partition(_Stored):
-    """Positive whole numbers in decreasing order."""
+    """A tuple of positive whole numbers in decreasing order, such as the sizes of tables.
+
+    >>> Partition.read((3, 1))
+    (3, 1)
+    """
 
     __slots__ = ()
 

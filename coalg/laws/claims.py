@@ -60,6 +60,10 @@ class Claim:
     Streams are compared to `depth`, or at all depths if it is None. For those, an `invariant` gives further
     claims about position i that help an induction along, and `steps` says how many earlier positions the
     induction assumes. Channels and predicates with no finite domain are compared `on` the inputs given.
+
+    >>> claim = Equal((1, "1/2"), (1, "1/2"))
+    >>> isinstance(claim, Claim), claim.holds()
+    (True, True)
     """
 
     signs: ClassVar[int]

@@ -162,12 +162,30 @@ def law(body: None = None, /, **ranges: Any) -> Callable[[Callable[..., Any]], L
 
 
 def erratum(body: None = None, /, **ranges: Any) -> Callable[[Callable[..., Any]], Law]:
-    """`law`, for a statement that must come out refuted."""
+    """Like `law`, for a statement that must come out refuted, such as a misprint.
+
+    >>> from coalg.laws import Equal, probabilities
+    >>> @erratum(r=probabilities())
+    ... def misprint(r):
+    ...     return Equal((1 - r) ** 2, 1 - r**2)
+    >>> verdict = misprint.check()
+    >>> verdict.status, verdict.ok
+    ('refuted', True)
+    """
     return _decorator(body, ranges, erratum=True)  # type: ignore[no-any-return]
 
 
 def cite(source: str, statement: str, *, correction: Law | None = None) -> Callable[[Law], Law]:
-    """Give a law its source and its statement in LaTeX; and an erratum the law that corrects it."""
+    """Give a law its source and its statement in LaTeX; and an erratum the law that corrects it.
+
+    >>> from coalg.laws import Equal, probabilities
+    >>> @cite("Folklore", "1 - (1 - r) = r")
+    ... @law(r=probabilities())
+    ... def complement(r):
+    ...     return Equal(1 - (1 - r), r)
+    >>> complement.source
+    'Folklore'
+    """
 
     def cited(found: Law) -> Law:
         if not isinstance(found, Law):

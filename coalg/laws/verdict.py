@@ -13,7 +13,15 @@ Scope = Literal["as stated", "listed sizes", "all sizes"]
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Mathematical):
-    """The outcome of `Law.check`. It is true if the outcome is the expected one: see `ok`."""
+    """The outcome of `Law.check`. It is true if the outcome is the expected one: see `ok`.
+
+    `status` is "proved", "tested", "refuted" or "error".
+
+    >>> from coalg.laws import LessThan, law, probabilities
+    >>> verdict = law(r=probabilities())(lambda r: LessThan(r * (1 - r), "1/4")).check()
+    >>> verdict.status, verdict.counterexample, bool(verdict)
+    ('refuted', {'r': 1/2}, False)
+    """
 
     name: str
     status: Status

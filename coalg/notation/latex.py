@@ -89,6 +89,7 @@ class Mathematical:
     __slots__ = ()
 
     def to_latex(self, writer: Latex) -> str:
+        """Its form in mathematics. `latex` calls this."""
         raise NotImplementedError
 
     def _repr_latex_(self) -> str:

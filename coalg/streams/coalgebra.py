@@ -68,11 +68,17 @@ class Coalgebra(Mathematical, Generic[S, A]):
         return f"Coalgebra({getattr(self._step, '__name__', 'function').lstrip('_')})"
 
     def to_latex(self, writer: Latex) -> str:
+        """Its form in mathematics. `latex` calls this."""
         return escaped(repr(self))
 
 
 def _head_tail(stream: Colist[A]) -> tuple[A, Colist[A] | None]:
-    """The final coalgebra: a stream's head, and its tail or None."""
+    """The final coalgebra: a stream's head, and its tail or None.
+
+    >>> from coalg import Colist
+    >>> head_tail(Colist.of("ab"))
+    ('a', Colist(b))
+    """
     if not isinstance(stream, Colist):
         raise InvalidTypeError(f"head_tail takes a Stream or a Colist, not {brief(stream)}")
     return stream.head, stream.tail

@@ -159,6 +159,7 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
 
     @property
     def head(self) -> A:
+        """The first element."""
         return self[0]
 
     @property
@@ -267,6 +268,7 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
         return f"{type(self).__name__}({', '.join(self._preview(Text()))})"
 
     def to_latex(self, writer: Latex) -> str:
+        """Its form in mathematics. `latex` calls this."""
         return writer.enclosed(
             "()", r",\ ".join(r"\ldots" if x == "..." else x for x in self._preview(writer))
         )
@@ -404,7 +406,11 @@ def pointwise(f: Callable[..., Number], *operands: Any) -> Any:
 
 
 def as_stream(x: Any, name: str) -> Stream[Any]:
-    """A stream as it is, a function of the position, or one number for ever."""
+    """A stream as it is, a function of the position, or one number for ever.
+
+    >>> as_stream("1/2", "the breaks").take(2), as_stream(lambda i: i + 1, "the rates").take(2)
+    ((1/2, 1/2), (1, 2))
+    """
     if isinstance(x, Stream):
         return x
     return Stream(x) if callable(x) and not hasattr(x, "is_Symbol") else Stream.constant(exact(x, name))

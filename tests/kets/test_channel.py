@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coalg import *
+from coalg.defining import constant_channel
 
 tables = st.fixed_dictionaries({x: laws(range(3)) for x in range(3)})
 screen = Channel({"ill": "4/5|pos> + 1/5|neg>", "well": "1/10|pos> + 9/10|neg>"})
@@ -129,3 +130,23 @@ def test_long_compositions_do_not_nest():
         total, p = step * total, p & {0}
     assert total(0) == dirac(2001)
     refuses(OverflowError, "too many", p, 0)
+
+
+@constant_channel
+def step_up(k):
+    return dirac(k + 1)
+
+
+def test_a_users_constant_channel_is_not_taken_for_another_of_its_name():
+    assert pickle.loads(pickle.dumps(step_up))(1) == dirac(2)
+
+    def made(shift):
+        @constant_channel
+        def copy(k):
+            return dirac(k + shift)
+
+        return copy
+
+    for other in made(2), copy:
+        with pytest.raises(UndecidedError):
+            _ = made(1) == other

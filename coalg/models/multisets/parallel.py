@@ -35,7 +35,7 @@ def parallel_multinomial(urns: MultisetLike) -> Dist[Bag]:
 def multiset_zip(both: tuple[MultisetLike, MultisetLike]) -> Dist[Bag]:
     """The channel from two multisets of one size to the multiset of their elements, paired at random.
 
-    With ( ) for the multinomial coefficient, a pairing chi of phi and psi has the chance (chi)/(phi)(psi).
+    A pairing chi of phi and psi has the chance chi.coefficient() / (phi.coefficient() psi.coefficient()).
 
     >>> multiset_zip(("1|a> + 1|b>", "1|0> + 1|1>"))
     1/2|[1|(a, 0)> + 1|(b, 1)>]> + 1/2|[1|(a, 1)> + 1|(b, 0)>]>

@@ -37,7 +37,7 @@ from coalg.prover.lists import total
 class Poisson(Model, OnNaturals):
     """The law of a count with P(k) = e^(-rate) rate^k / k!, for rate >= 0. Independent counts add with `+`.
 
-    >>> (Poisson(1) + Poisson(2))[1]
+    >>> (poisson(1) + poisson(2))[1]
     3*exp(-3)
     """
 
