@@ -7,17 +7,19 @@ seed.
 import math
 from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from coalg import Distribution, InfiniteDist, Multiset, Poisson
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
+from coalg.decimals import Approximation
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.figures.series import MOST_BARS, MOST_NUMBERS, THIN, is_numeric
 from coalg.figures.style import check_legible
-from coalg.kets.dist import Dist, as_dist
+from coalg.kets.derived import Derived
+from coalg.kets.dist import Dist, as_dist, formula_of
 from coalg.kets.order import ordered
+from coalg.models.partitions.updown import Skewer
 from coalg.sampling.draws import float_remainders, has_sampler, sample
 from coalg.sampling.inputs import real
 from coalg.sampling.tables import float_table
@@ -25,6 +27,7 @@ from coalg.sampling.tables import float_table
 _DRAWS = 20_000
 _POINTS, _BINS = 400, 64
 _LEAST_MASS = 0.99
+_LONGEST_TABLE, _DIGITS = 1000, 5
 
 
 class Heights(NamedTuple):
@@ -78,10 +81,10 @@ def _likely_outcomes(law: Distribution[Any]) -> list[Any]:
     return outcomes
 
 
-def _asked(law: Distribution[Any], answers: Distribution[Any]) -> dict[Hashable, float]:
+def _asked(law: Distribution[Any]) -> dict[Hashable, float]:
     outcomes = _likely_outcomes(law)
     check_legible("bars", len(outcomes), _DRAWS // 2 if is_numeric(outcomes) else MOST_BARS)
-    chances = {x: float(answers.prob({x})) for x in outcomes}
+    chances = {x: float(law.prob({x})) for x in outcomes}
     if sum(chances.values()) < _LEAST_MASS:
         raise InvalidValueError(
             f"{brief(law)} is spread too thinly for bars; a continuous law needs a method pdf(x)"
@@ -89,20 +92,28 @@ def _asked(law: Distribution[Any], answers: Distribution[Any]) -> dict[Hashable,
     return {x: p for x, p in chances.items() if p}
 
 
+def _answering(law: Distribution[Any]) -> Distribution[Any]:
+    """The law, or its decimals where those are the better way to its chances."""
+    if isinstance(law, Dist):
+        formula = formula_of(law)
+        if formula and formula.has_decimals and formula.outcomes.at_least() > _LONGEST_TABLE:
+            return law.approximate(_DIGITS)  # type: ignore[no-any-return]
+    elif isinstance(law, Derived | Skewer):
+        return law.approximate(_DIGITS)  # type: ignore[no-any-return]
+    return law
+
+
 def _chances(law: Distribution[Any]) -> dict[Hashable, float]:
     match law:
         case Dist():
-            try:
-                return dict(zip(*float_table(law), strict=True))
-            except TooLargeError:
-                with suppress(UndecidedError):
-                    return _asked(law, law.approximate(4))
-                raise
+            return dict(zip(*float_table(law), strict=True))
+        case Approximation():
+            return {x: float(p) for x, p in law.items()}
         case InfiniteDist():
             return _stick(law)
         case Poisson():
             return _poisson(law)
-    return _asked(law, law)
+    return _asked(law)
 
 
 def _density(law: Any, samples: Iterable[Any] | None) -> Heights:
@@ -121,6 +132,7 @@ def heights_of(law: object, samples: Iterable[Any] | None) -> Heights:
         law = as_dist(law, "the distribution")
     if hasattr(law, "pdf"):
         return _density(law, samples)
+    law = _answering(law)
     exact, seen = _chances(law), Counter(() if samples is None else dict(Multiset.of(samples)))
     if not isinstance(law, Dist):  # only a part of it was read, and a sample may lie outside that
         exact |= {x: float(law.prob({x})) for x in seen.keys() - exact.keys()}

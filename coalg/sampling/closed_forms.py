@@ -13,16 +13,19 @@ from coalg import CRP, Gibbs, Multiset, OrderedCRP
 from coalg.defining import amounts_of
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events
+from coalg.exact.symbolic import exact, share
 from coalg.kets.channel import Channel
 from coalg.kets.formula import Formula
 from coalg.kets.multiset import from_counts
 from coalg.kets.order import ordered
 from coalg.kets.sets import Composition, Partition, SetPartition
+from coalg.models.partitions.updown import Skewer
 from coalg.sampling import variates
-from coalg.sampling.gibbs import has_only_a_rule, seatings_by_rule
-from coalg.sampling.inputs import Ints, count, positive
+from coalg.sampling.gibbs import has_only_a_rule, opening_chances, seatings_by_rule
+from coalg.sampling.inputs import Ints, count, counts, positive, real
 from coalg.sampling.restaurants import rule_of, seating, table_sizes, typical_tables
 from coalg.sampling.tables import Sampler, float_table, listed
+from coalg.shortcuts.families import Hits, Openings
 
 _PART_COST = 10
 """The events that one Python object inside a draw counts as."""
@@ -94,6 +97,90 @@ def _set_partitions(model: Gibbs, n: int, size: int, random: Generator) -> list[
     return [SetPartition.from_labels(seats.tolist()) for seats in _seatings(model, n, size, random)]
 
 
+def _hits(family: Hits, size: int, random: Generator) -> list[int]:
+    """One colour's count is its count in an urn of two colours."""
+    own, rest, step = (exact(share(x, 1)) for x in family[1:])
+    n = count(family.n, "the number of draws")
+    if step == 0:
+        return _binomial(n, own / (own + rest), size, random)
+    story = _hypergeometric if step == -1 else _polya
+    return [draw[0] for draw in story(n, {0: own / abs(step), 1: rest / abs(step)}, size, random)]
+
+
+def _openings(family: Openings, size: int, random: Generator) -> list[int]:
+    prior, n, k, more, start = family
+    if isinstance(prior, CRP):
+        # The tables to come share a Beta part of the customers, and are a restaurant of their own.
+        later = CRP(alpha=prior.alpha, theta=prior.theta + k * prior.alpha)
+        check_events(
+            "this sample, on average,", size * (_PART_COST + 2 * typical_tables(rule_of(later), more))
+        )
+        urn = {0: later.theta, 1: n - k * prior.alpha}
+        return [
+            start + len(table_sizes(later, draw[0], rng=random))
+            for draw in _polya(count(more, "more"), urn, size, random)
+        ]
+    check_events("this sample", _PART_COST * size * more)
+    opening = opening_chances(prior)
+
+    def opened() -> int:
+        tables = k
+        for seated, u in enumerate(random.random(more).tolist(), n):
+            tables += u < opening(seated, tables)
+        return start + tables - k
+
+    return [opened() for _ in range(size)]
+
+
+def _stayers(law: Skewer, sizes: Ints, random: Generator) -> Ints:
+    """How many of each starting table stay."""
+    y = real(law.level, "the level")
+    return (
+        sizes - variates.binomial(random, sizes, y / (1 + y))
+        if y < 1
+        else variates.binomial(random, sizes, 1 / (1 + y))
+    )
+
+
+def customers(law: Skewer, size: int, random: Generator) -> list[int]:
+    """Draws of `law.customers()`: K + NB(K + theta), as in the definition of `Skewer`."""
+    first, theta, y = (
+        count(sum(law.start), "the start"),
+        real(law.restaurant.theta, "theta"),
+        real(law.level, "the level"),
+    )
+
+    def batch(n: int) -> Ints:
+        stay = _stayers(law, np.full(n, first), random)
+        return np.add(stay, variates.negative_binomial(random, stay.astype(float) + theta, y))
+
+    return listed(batch, size)
+
+
+def skewers(law: Skewer, size: int, random: Generator) -> list[Composition]:
+    """Draws of the up-down restaurant's skewer, as the runs and tables in the definition of `Skewer`."""
+    rule, y = rule_of(law.restaurant), real(law.level, "the level")
+    first, alpha = np.array(counts(law.start, "start"), np.int64), law.restaurant.alpha
+    clade = (
+        OrderedCRP(alpha=alpha, theta=alpha) if alpha else law.restaurant
+    )  # at alpha = 0 its runs are empty
+    stored, found = 0, []
+    check_events("this sample", _PART_COST * size * (1 + len(first)))
+    for _ in range(size):
+        stay = _stayers(law, first, random)
+        stay = stay[stay > 0]
+        tables = np.add(stay, variates.negative_binomial(random, stay.astype(float) - 1 + rule.founder, y))
+        newcomers, *runs = variates.negative_binomial(
+            random, np.array([rule.theta] + [rule.alpha] * len(stay)), y
+        ).tolist()
+        row = table_sizes(law.restaurant, newcomers, rng=random).tolist()
+        for table, run in zip(tables.tolist(), runs, strict=True):
+            row += [table, *(table_sizes(clade, run, rng=random).tolist() if run else ())]
+        check_events("this sample", stored := stored + _PART_COST * len(row))
+        found.append(Composition(row))
+    return found
+
+
 _CHANNELS: dict[object, Callable[..., list[Any]]] = {
     "binomial": _binomial,
     "multinomial": _multinomial,
@@ -108,7 +195,9 @@ _METHODS: dict[object, Callable[..., list[Any]]] = {
 
 
 def story_of(formula: Formula) -> Sampler | None:
-    """The sampler of a law of the library's, which is known by the public call that makes it."""
+    """The sampler of a law of the library's, which is known by its family or by the call that makes it."""
+    if isinstance(formula.family, Hits | Openings):
+        return partial(_hits if isinstance(formula.family, Hits) else _openings, formula.family)  # type: ignore[arg-type]
     if formula.recipe is None or formula.recipe.arguments is None:
         return None
     maker, arguments = formula.recipe.maker, formula.recipe.arguments

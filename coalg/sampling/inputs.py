@@ -1,6 +1,6 @@
 """How samplers read their arguments: seeds, real numbers and exact models."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -72,7 +72,13 @@ def numbers(values: Iterable[Plain], name: str) -> tuple[Plain, ...]:
     """The entries of a list. Text is refused, since "21" would pass for 2 and 1."""
     if isinstance(values, str | bytes):
         raise InvalidTypeError(f"{name} must be a list of numbers, as in [3, 1], not {brief(values)}")
-    return sequence(values, name)
+    found = sequence(values, name)
+    # Samplers are called in loops, where an iterator would be empty from the second run on.
+    if not found and isinstance(values, Iterator):
+        raise InvalidValueError(
+            f"{name}: the iterator is empty or already used up; if none is meant, pass []"
+        )
+    return found
 
 
 def counts(values: Iterable[Plain], name: str, least: int = 1) -> list[int]:

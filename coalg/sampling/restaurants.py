@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Rule(NamedTuple):
 
 
 def rule_of(model: Gibbs | OrderedCRP) -> Rule:
-    plain: CRP | OrderedCRP = instance(model, "the restaurant", CRP, OrderedCRP)
+    plain = cast("CRP | OrderedCRP", instance(model, "the restaurant", CRP, OrderedCRP))
     alpha, theta = rational(plain.alpha, "alpha"), rational(plain.theta, "theta")
     return Rule(
         real(alpha, "alpha"),

@@ -6,7 +6,7 @@ Elsewhere they are NumPy's.
 import numpy as np
 from numpy.random import Generator
 
-from coalg.sampling.inputs import LARGE, Floats, Ints
+from coalg.sampling.inputs import LARGE, Floats, Ints, count
 
 _SMALL_SHAPE = 0.1
 """A Gamma draw of at least this shape underflows with a chance below 10^-30."""
@@ -23,6 +23,13 @@ def poisson(random: Generator, mean: float | Floats, size: int) -> Ints:
         counts += arrivals.astype(np.int64)
         left -= random.standard_gamma(arrivals)
     return counts + random.poisson(left)
+
+
+def negative_binomial(random: Generator, shapes: Floats, odds: float) -> Ints:
+    """The failures before so many successes, at these odds against one: Poisson counts with Gamma means."""
+    means = odds * random.standard_gamma(shapes)
+    count(int(means.max(initial=0)), "a negative binomial draw")
+    return poisson(random, means, len(means))
 
 
 def multinomial(random: Generator, trials: int, chances: Floats) -> Ints:

@@ -31,6 +31,10 @@ class Rounded(Distribution):
     [
         (Die(), lambda k: k / 21),
         (Rounded(), lambda k: stats.norm.cdf((k + 0.5) / 3) - stats.norm.cdf((k - 0.5) / 3)),
+        (binomial(10**6)("1/3"), stats.binom(10**6, 1 / 3).pmf),
+        (binomial(50)("1/3").approximate(), stats.binom(50, 1 / 3).pmf),
+        (geometric("1/2").map(lambda k: 2 * k), lambda k: 0.5 ** (k / 2 + 1)),
+        (OrderedCRP(theta="1/2").updown((), level=1).customers(), stats.nbinom(0.5, 0.5).pmf),
         (poisson(3), stats.poisson(3).pmf),
         (poisson(10**6), stats.poisson(10**6).pmf),
         (geometric("1/500"), stats.nbinom(1, 1 / 500).pmf),
@@ -39,7 +43,7 @@ class Rounded(Distribution):
 )
 def test_the_heights_are_the_laws_and_hold_nearly_all_of_it(law, chance, ax):
     (drawn,) = series_on(plot_dist(law, ax=ax))
-    assert drawn.heights == pytest.approx(chance(np.array(drawn.outcomes)), rel=1e-6, abs=1e-15)
+    assert drawn.heights == pytest.approx(chance(np.array(drawn.outcomes)), rel=1e-5, abs=1e-15)
     assert drawn.heights.sum() > 0.999
 
 
