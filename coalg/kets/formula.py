@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
+from coalg.exact.floats import refusing_long_floats
 from coalg.exact.inputs import positive, probability
-from coalg.exact.limits import check_digits, check_size, current_limits, limits
-from coalg.exact.rational import ZERO, Rational
+from coalg.exact.limits import check_digits, check_size, current_limits, limits, naming_door
+from coalg.exact.rational import ZERO, Rational, Whole
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Number, exact
 from coalg.kets import series, tables
@@ -65,10 +66,16 @@ class Formula:
     def as_given(self, member: Any) -> Any:
         """What the formula returns."""
         try:
-            return self.chance(member)
+            found = self.chance(member)
         except StopIteration as error:
             # The formula may run much later, inside an iteration that would take this for its end.
             raise RuntimeError(f"the formula raised StopIteration at {brief(member)}") from error
+        if type(found) is float and type(member) is int:
+            # Python's k / n is rounded, though the same formula is exact on a symbol or in a proof.
+            with suppress(ArithmeticError, TypeError, ValueError), refusing_long_floats():
+                if isinstance(again := self.chance(Whole(member)), Rational):
+                    return again
+        return found
 
     def value(self, member: Any) -> Number:
         found = self.as_given(None if member is NONE else member)
@@ -85,19 +92,11 @@ class Formula:
         member = self.outcomes.read(x)
         return ZERO if member is None else self.value(member)
 
-    @contextmanager
-    def naming_doors(self) -> Iterator[None]:
-        """Add to a refusal what can still answer."""
-        try:
-            yield
-        except TooLargeError as error:
-            if self.has_decimals:
-                door = "; .approximate() answers in decimals"
-            else:
-                door = "; .fold(step, start) gives the law of a statistic with no table" * bool(self.shape)
-            if door not in error.args[0]:
-                error.args = (error.args[0] + door,)
-            raise
+    def naming_doors(self) -> AbstractContextManager[None]:
+        """A block whose refusals say what can still answer."""
+        if self.has_decimals:
+            return naming_door()
+        return naming_door(".fold(step, start) needs no table") if self.shape else nullcontext()
 
     def as_series(self) -> series.Series:
         return self.outcomes.as_series(lambda x: [series.Point(self.value(x), x)])

@@ -111,3 +111,17 @@ def test_a_product_law_counts_the_cycles_of_permutations():
     law = product_law(partitions_of(5), lambda j, c: 1 / (j**c * factorial(c)))
     assert law == uniform(map(cycles, itertools.permutations(range(5))))
     refuses(ValueError, "add up to 1", product_law, partitions_of(5), lambda j, c: 1 / factorial(c))
+
+
+@pytest.mark.parametrize("n", [4, 2003, 10**4])
+def test_a_quotient_of_the_outcome_is_not_rounded(n):
+    triangle = Dist.from_formula(lambda k: 2 * k / (n * (n + 1)), up_to(n, start=1))
+    assert triangle[3] == Rational(6, n * (n + 1))
+    assert triangle.mean() == Rational(2 * n + 1, 3)
+
+
+def test_a_formula_in_floats_is_still_scaled():
+    whole = sum(k / 7 * 2.0 ** (k / 3) for k in range(8))
+    law = Dist.from_formula(lambda k: k / 7 * 2.0 ** (k / 3) / whole, range(8))
+    assert sum(law.values()) == 1
+    assert float(law[7]) == pytest.approx(2 ** (7 / 3) / whole, rel=1e-14)
