@@ -164,7 +164,9 @@ def _text(x: Any, writer: Text) -> str:
 def _data(x: Any, writer: Text, *, outcome: bool = False) -> Any:
     """A result as JSON data. Exact numbers are text, unless decimals are asked for."""
     if isinstance(x, Ket):
-        value = "probability" if isinstance(x, Dist) else "count"
+        value = (
+            "probability" if isinstance(x, Dist) else "count" if isinstance(x, coalg.Multiset) else "weight"
+        )
         return [
             {"outcome": _data(k, writer, outcome=True), value: _data(v, writer, outcome=outcome)}
             for k, v in x.items()

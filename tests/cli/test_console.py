@@ -61,6 +61,7 @@ def test_eval(arguments, printed, capsys):
         (["Channel({0: dirac(True)})"], [{"input": 0, "output": [{"outcome": True, "probability": "1"}]}]),
         (["Predicate({'a': 1})"], [{"key": "a", "value": "1"}]),
         (["{1/2: 2**60}"], [{"key": "1/2", "value": str(2**60)}]),
+        (["1/3 * dirac(0)"], [{"outcome": 0, "weight": "1/3"}]),
         (["1/4, 1/10**400, poisson(1)[0], 0/1", "--float"], [0.25, "1e-400", 0.367879441171442, 0]),
     ],
 )
