@@ -90,5 +90,9 @@ def instance(value: object, name: str, *kinds: type[T]) -> T:
     """The value itself, if it is of one of these kinds."""
     if not isinstance(value, kinds):
         wanted = " or ".join(kind.__name__ for kind in kinds)
+        if isinstance(getattr(value, "model", None), kinds):
+            raise InvalidTypeError(
+                f"{name} must be of type {wanted}, not {type(value).__name__}; pass its .model"
+            )
         raise InvalidTypeError(f"{name} must be of type {wanted}, not {brief(value)}")
     return value

@@ -79,3 +79,8 @@ def test_refusals():
         refuses(ValueError, "level", rarefy, [2, 1], 2, level=level)
     refuses(TypeError, "Gibbs", new_species, fit([3, 1]), [3, 1], 2)
     refuses(ValueError, "at most 2 tables", discovery, CRP(alpha=-1, theta=2), [1, 1, 1])
+
+
+def test_a_fit_in_place_of_its_model_is_told_the_remedy():
+    with pytest.raises(TypeError, match=r"pass its \.model"):
+        new_species(fit([5, 2, 1]), [5, 2, 1], 10)
