@@ -65,6 +65,11 @@ def _from_float(x: Any, name: str) -> Pair:
         return pair
     if x != x or abs(x) == math.inf:
         raise InvalidValueError(f"{name} must be a finite number, not {x}")
+    if long_floats_are_refused() and hasattr(x, "digits"):
+        raise InvalidValueError(
+            f"{name} must be exact here, and {x} is a decimal, such as a logarithm; "
+            "use it in a claim, in expect or in total, and not as an outcome or in arithmetic on streams"
+        )
     if long_floats_are_refused():
         raise InvalidValueError(
             f"{name} is the float {x}, which is no short decimal or simple fraction. Python's / on two ints "

@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 from coalg.exact.errors import InvalidTypeError
-from coalg.exact.floats import refusing_long_floats
+from coalg.exact.floats import refusing_long_floats, rounded_from
 from coalg.exact.inputs import function
 from coalg.laws import domains
 from coalg.laws.claims import Claim, Excluded, Reader, claims_in, read_by
@@ -67,10 +67,12 @@ class Quantified:
 
     @cached_property
     def _literals(self) -> set[int]:
-        return {id(x) for x in _constants(getattr(self.body, "__code__", None)) if isinstance(x, float)}
+        floats = (x for x in _constants(getattr(self.body, "__code__", None)) if isinstance(x, float))
+        # Python works out 1 - 0.7 and 1 - 0.5**60 as it compiles, so a constant too may have been rounded.
+        return {id(x) for x in floats if rounded_from(x) and not x.is_integer()}
 
     def is_typed(self, x: float) -> bool:
-        """Whether a float is written out in the body, as 0.25 may be, and so has not been rounded."""
+        """Whether a float is a short fraction that is written out in the body, as 0.25 may be."""
         return id(x) in self._literals
 
     def run(self, arguments: Mapping[str, Any], reader: Reader, made: list[Claim]) -> Difference | None:

@@ -8,8 +8,10 @@ from coalg.exact.polynomial import POSITIVE, ZERO
 from coalg.laws.attempt import Attempt
 from coalg.laws.body import Quantified
 from coalg.laws.proof import Proof
+from coalg.laws.relation import is_rounded
 from coalg.laws.testing import Tester, Trial
 from coalg.laws.verdict import Verdict
+from coalg.notation.text import in_one_line
 from coalg.streams.comparison import place_text
 
 
@@ -20,7 +22,9 @@ def _failed(trial: Trial, common: dict[str, Any]) -> Verdict:
     claim, (path, left, right) = trial.claims[-1], trial.broken
     relation, where = {ZERO: "!=", POSITIVE: ">="}.get(claim.signs, ">"), place_text(path)
     number = f"claim {len(trial.claims)}, " if len(trial.claims) > 1 else ""
-    reason = f"{number}{f'at {where}, ' if where else ''}{left!r} {relation} {right!r}"
+    reason = f"{number}{f'at {where}, ' if where else ''}{in_one_line(left)} {relation} {in_one_line(right)}"
+    if any(is_rounded(x) and not trial.law.is_typed(x) for x in (left, right)):
+        reason += "; a side is a float, so rounding may be the cause: keep it exact"
     sides = {"left": claim.left, "right": claim.right, "where": where}
     return Verdict(status="refuted", reason=reason, counterexample=trial.arguments, **sides, **common)
 

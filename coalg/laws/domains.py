@@ -13,7 +13,7 @@ from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.inputs import Size, function, sequence, size
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
-from coalg.exact.rational import ONE, ZERO
+from coalg.exact.rational import ONE, ZERO, Whole
 from coalg.exact.symbolic import Number, Symbolic, exact
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist
@@ -115,7 +115,10 @@ def sizes(low: int = 0, high: int | None = None) -> Domain[Any]:
     def build(supply: Supply) -> Size:
         supply.origin.unbounded |= most is None
         supply.origin.bounded |= isinstance(most, int)
-        return supply.whole(least, most)
+        n = supply.whole(least, most)
+        return (
+            n if isinstance(n, Symbolic) else Whole(n)
+        )  # so k / n and 2**-n are exact, as they are in a proof
 
     return Domain(lambda: f"sizes from {least} " + ("up" if most is None else f"to {most}"), build)
 

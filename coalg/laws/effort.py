@@ -1,6 +1,7 @@
-"""A limit on the work of one test, counted in calls so that no verdict depends on the clock."""
+"""A limit on the work of one test, counted in calls so that it is the same on every machine."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -41,3 +42,19 @@ def at_most(calls: int) -> Iterator[list[int]]:
         yield spent
     finally:
         sys.setprofile(None)
+
+
+@contextmanager
+def stopwatch() -> Iterator[list[float]]:
+    """It gives the processor time that this thread spends in the block."""
+    seconds, start = [0.0], time.thread_time()
+    yield seconds
+    seconds[0] = time.thread_time() - start
+
+
+def is_uncounted(seconds: float, calls: int) -> bool:
+    """Whether much of a test's work lay inside single calls, such as `list(permutations(...))`.
+
+    Nothing can count or interrupt that, so it is the one reason by the clock not to try larger sizes.
+    """
+    return seconds > 0.15 + calls * 1e-5

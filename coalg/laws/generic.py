@@ -2,14 +2,11 @@
 
 from coalg.exact.inputs import Size
 from coalg.exact.symbolic import Number, Symbolic, exact
-from coalg.laws.origins import Origin, Path, Place
+from coalg.laws.origins import MOST_LISTED, Origin, Path, Place
 from coalg.prover.core import ranges
 from coalg.prover.core.ranges import Bound
 from coalg.prover.core.run import Run
 from coalg.prover.core.terms import entry
-
-_MOST_LISTED = 2000
-"""A longer range of sizes is one unknown, and not a case for each."""
 
 
 class Generic(Origin):
@@ -47,7 +44,7 @@ class Generic(Origin):
         return self._unknown(place, low, high, whole=False)  # type: ignore[no-any-return]
 
     def whole(self, place: Place, low: Size, high: Size | None) -> Size:
-        is_listed = isinstance(low, int) and isinstance(high, int) and high - low < _MOST_LISTED
+        is_listed = isinstance(low, int) and isinstance(high, int) and high - low < MOST_LISTED
         if not is_listed or place.positions or ("argument", place.path) in self.run.case.made:
             return self._unknown(place, low, high, whole=True)
         return self._option(place, low, high - low + 1)

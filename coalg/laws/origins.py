@@ -21,6 +21,8 @@ from coalg.streams.stream import Stream
 Path = tuple[Any, ...]
 """Names one decision: the argument, then places within it."""
 Builder = Callable[["Supply"], Any]
+MOST_LISTED = 2000
+"""A longer range of sizes is treated like one with no end: it is one unknown, and not a case for each."""
 ANYWHERE = ...
 """Stands in a path for a position in a stream, or in a list of unknown length."""
 

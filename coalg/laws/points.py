@@ -10,7 +10,7 @@ from typing import Any, Literal
 from coalg.exact.inputs import Size
 from coalg.exact.rational import Rational
 from coalg.exact.symbolic import Number, exact
-from coalg.laws.origins import Origin, Path, Place, path_at
+from coalg.laws.origins import MOST_LISTED, Origin, Path, Place, path_at
 from coalg.prover.core.ranges import Bound
 
 Kind = Literal["choice", "face", "positive", "whole"]
@@ -38,9 +38,9 @@ def _fits(x: Any, kind: Kind, count: int) -> bool:
 class Point(Origin):
     """One input. A decision gives the `wanted` value; or else is `given`, in the script, or taken at random.
 
-    Random sizes with no upper bound pass their lower one by at most `reach`. A "coarse" point has few
-    distinct numbers, so that they often coincide; in a "fine" one they hardly ever do; a "far" one has
-    sizes near the reach.
+    Random sizes with a far upper bound, or none, pass their lower one by at most `reach`.
+    A "coarse" point has few distinct numbers, so that they often coincide; in a "fine" one they hardly
+    ever do; a "far" one has sizes near the reach.
     """
 
     def __init__(
@@ -77,14 +77,14 @@ class Point(Origin):
                 )
             most = 1000 if self.style == "fine" else random.choice([5, 30, 1000])
             return Rational(random.randint(1, most), random.randint(1, most))
-        if count:
+        if count and (kind != "whole" or count <= MOST_LISTED):
             return count - 1 if kind == "face" and random.random() < 0.5 else random.randrange(count)
         if (
             self.style == "far"
             and (len(path) <= 2 or -1 in path or len(self.decisions) < 6)
             and random.random() < 0.8
         ):
-            return random.randint(self.reach * 3 // 4, self.reach)
+            return random.randint(self.reach * 7 // 8, self.reach) % (count or self.reach + 1)
         return random.randint(0, random.choice([2, min(self.reach, 12)]))
 
     def _decided(self, place: Place, kind: Kind, count: int, raw: Any, *part: int) -> Any:
@@ -125,7 +125,7 @@ class Point(Origin):
 
     def whole(self, place: Place, low: Size, high: Size | None) -> Size:
         x, count = self._wanted(place), 0 if high is None else high - low + 1
-        self.has_open_sizes |= high is None
+        self.has_open_sizes |= not 0 < count <= MOST_LISTED
         return self._kept(place, low + self._decided(place, "whole", count, None if x is None else x - low))
 
     def simplex(self, place: Place, names: list[str]) -> list[Number]:

@@ -12,7 +12,7 @@ from coalg.exact.symbolic import Symbolic, number, symbol_for
 from coalg.kets.dist import Dist, series_of
 from coalg.laws.showing import SIDES
 from coalg.notation.latex import Latex
-from coalg.notation.text import Text, printable
+from coalg.notation.text import Text, in_one_line, printable
 from coalg.prover.core.sums import Series
 from coalg.prover.core.unknowns import Condition, Step, negated
 from coalg.prover.lists import AnyLength
@@ -108,7 +108,7 @@ def formula(x: Any) -> Formula:
     if isinstance(x, list | tuple):
         inside = _listed([formula(y) for y in x])
         return inside if isinstance(x, list) or len(x) == 1 else _joined([inside], "({})")
-    text = str(x) if isinstance(x, Symbolic) else x if isinstance(x, str) else "; ".join(repr(x).splitlines())
+    text = str(x) if isinstance(x, Symbolic) else x if isinstance(x, str) else in_one_line(x)
     if len(text) > _LONGEST:
         return Formula(words := f"(a formula of {len(text):,} characters)", rf"\text{{{words}}}")
     return Formula(text, Latex().value(x))

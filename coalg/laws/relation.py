@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 import numbers
 from collections.abc import Callable
+from fractions import Fraction
+from inspect import isroutine
 from typing import Any
 
 from coalg.exact.algebraic import expression
 from coalg.exact.constants import constant_sign
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
-from coalg.exact.floats import rounded_from
 from coalg.exact.plain_numbers import is_float
 from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO
+from coalg.exact.rational import Rational
 from coalg.exact.real import Real, as_real
 from coalg.exact.symbolic import Symbolic, exact
 from coalg.exact.sympy_bridge import is_sympy
@@ -22,10 +24,10 @@ from coalg.streams.comparison import Comparison, Difference, Where, value_or_end
 from coalg.streams.states import END
 from coalg.streams.stream import Colist, Stream
 
-_SLACK = 1e-9
+_SLACK = Fraction(1, 10**9)
 """How far a computed float may be from its true value: absolutely, or above 1 in proportion."""
 ROUNDED = "a side is a float, which is compared only to within its rounding"
-_TOO_CLOSE = "two irrational numbers agree to many digits, which shows nothing of the rest"
+TOO_CLOSE = "two irrational numbers agree to many digits, which shows nothing of the rest"
 
 
 def is_infinite(x: Any) -> bool:
@@ -61,11 +63,7 @@ class Relation(Comparison):
         if isinstance(x, Real) or is_infinite(x) or (is_sympy(x) and not x.is_Rational and not x.is_Float):
             return x
         if is_rounded(x):
-            return (
-                exact(repr(float(x)) if x != 0 and not rounded_from(x) else x)
-                if is_float(x) and self.is_typed(x)
-                else x
-            )
+            return exact(x) if is_float(x) and self.is_typed(x) else x
         return exact(int(x) if isinstance(x, bool) else x)
 
     def numbers(self, left: Any, right: Any, where: Where) -> bool:
@@ -85,12 +83,7 @@ class Relation(Comparison):
             return (b > a) - (b < a)
         if is_rounded(left) or is_rounded(right):
             self.unsure = ROUNDED
-            x, y = complex(left), complex(right)
-            if x != x or y != y:
-                return False
-            if abs(x - y) <= _SLACK * max(1, abs(x), abs(y)):
-                return None
-            return 1 if y.real > x.real else -1
+            return _rounded_sign(left, right)
         if isinstance(left, Real) or isinstance(right, Real):
             sign = (_decimal(right) - _decimal(left)).sign()
         elif is_sympy(left) or is_sympy(right):
@@ -99,7 +92,7 @@ class Relation(Comparison):
             sign = constant_sign(expression(gap))
         else:
             return bool(has_sign(gap, self.signs))
-        self.unsure = self.unsure or _TOO_CLOSE * (sign is None)
+        self.unsure = self.unsure or TOO_CLOSE * (sign is None)
         return sign  # type: ignore[no-any-return]
 
     def _sympy_sign(self, left: Any, right: Any) -> int | None:
@@ -122,6 +115,10 @@ class Relation(Comparison):
         )
 
     def others(self, left: Any, right: Any) -> bool:
+        if isroutine(left) != isroutine(right):
+            raise InvalidTypeError(
+                f"a side is the function {brief(left if isroutine(left) else right)}; call it"
+            )
         if self.signs != ZERO:
             raise InvalidTypeError(f"an inequality needs numbers, not {brief(left)} and {brief(right)}")
         return super().others(left, right)
@@ -141,6 +138,20 @@ class Relation(Comparison):
         if not found and not isinstance(left, Stream) and value_or_end(left, depth - 1) is END:
             self.longest = max(self.longest, len(left.take(depth)))
         return found
+
+
+def _near(x: Any) -> Any:
+    """A number to compare roughly. An exact one may be too large for a float."""
+    if isinstance(x, Rational) or (is_sympy(x) and not x.is_real and x.is_number):
+        return Fraction(x) if isinstance(x, Rational) else complex(x)
+    return x if isinstance(x, complex) or x != x else Fraction(float(x))
+
+
+def _rounded_sign(left: Any, right: Any) -> int | bool | None:
+    x, y = _near(left), _near(right)
+    if x != x or y != y:
+        return False
+    return None if abs(x - y) <= _SLACK * max(1, abs(x), abs(y)) else 1 if y.real > x.real else -1
 
 
 def _decimal(x: Any) -> Real:

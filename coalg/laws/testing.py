@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,15 +11,18 @@ from coalg.exact.errors import TooLargeError
 from coalg.exact.limits import current_limits, limits
 from coalg.laws.body import Quantified
 from coalg.laws.claims import Claim
-from coalg.laws.effort import Exhausted, at_most
+from coalg.laws.effort import Exhausted, at_most, is_uncounted, stopwatch
 from coalg.laws.origins import EmptyDomainError
 from coalg.laws.points import SMALL, Point, Style, scripts
-from coalg.laws.relation import Relation
+from coalg.laws.relation import TOO_CLOSE, Relation, is_rounded
 from coalg.streams.comparison import Difference
+from coalg.streams.stream import Colist
 
 TESTED_DEPTH = 24
 """How far tests compare streams at first, when a claim is about all depths."""
 _NEAR_CALLS, _FAR_CALLS = 150_000, 3_000_000
+_MOST_TIES = 8
+"""Two irrational numbers that are equal take long to compare, so only a few such inputs are tried."""
 
 
 @dataclass
@@ -38,6 +41,8 @@ class Trial:
     """Whether a claim is about all depths of a stream."""
     longest: int = 0
     calls: int = 0
+    is_far: bool = False
+    too_close: bool = False
 
     @property
     def failed(self) -> bool:
@@ -45,10 +50,28 @@ class Trial:
 
     def read(self, claim: Claim) -> Difference | None:
         relation = Relation(claim.signs, claim.depth or self.depth, claim.on, self.law.is_typed)
-        found = relation.difference(claim.left, claim.right)
+        found = (
+            relation.difference(claim.left, claim.right)
+            if claim.depth
+            else self._as_deep_as_fits(relation, claim)
+        )
+        self.too_close |= relation.unsure == TOO_CLOSE
+        if found and self.is_far and any(is_rounded(x) and not self.law.is_typed(x) for x in found[1:]):
+            return None  # at large sizes, floats that cancel lose all their digits
         self.open_depth |= relation.saw_streams and claim.depth is None
         self.longest = max(self.longest, relation.longest)
         return found
+
+    def _as_deep_as_fits(self, relation: Relation, claim: Claim) -> Difference | None:
+        """The digits of a stream may double at each step, and then it is read less far."""
+        while relation.depth and (isinstance(claim.left, Colist) or isinstance(claim.right, Colist)):
+            try:
+                with limits(bytes=min(current_limits().bytes, 2**12 * self.depth)):
+                    return relation.difference(claim.left, claim.right)
+            except TooLargeError:
+                relation.depth //= 2
+        relation.depth = relation.depth or 1
+        return relation.difference(claim.left, claim.right)
 
     def run(self) -> None:
         self.broken = self.law.run(self.arguments, self.read, self.claims)
@@ -63,13 +86,13 @@ class Tester:
         self.has_inputs = self.has_open_sizes = self.has_open_depth = False
         self.refusal: BaseException | None = None
         """Why some input was too large to try."""
-        self.reach = 2
+        self.reach, self._ties = 2, 0
         self._seen: set[Any] = set()
         self._counted: set[Any] = set()
 
     def _run(self, point: Point, depth: int, calls: int | None, *, again: bool = False) -> Trial | None:
         """None if the point is outside the domain, or was tried before. `calls` limits a huge one."""
-        trial, spent = Trial(self.law, point, depth), [0]
+        trial, spent = Trial(self.law, point, depth, is_far=point.reach > 8), [0]
         try:
             with ExitStack() as stack:
                 if calls:
@@ -95,13 +118,14 @@ class Tester:
         trial.calls = spent[0]
         self.has_open_sizes |= point.has_open_sizes
         self.has_open_depth |= trial.open_depth
+        self._ties += trial.too_close
         return trial
 
     def test(self, point: Point, depth: int = TESTED_DEPTH, calls: int | None = None) -> int | None:
         """Try one input. It gives the calls that it counted, or None if the input was too large to try."""
-        if self.failure or not (trial := self._run(point, depth, calls)):
+        if self.failure or self._ties >= _MOST_TIES or not (trial := self._run(point, depth, calls)):
             return 0
-        if isinstance(trial.error, Exhausted | TooLargeError | MemoryError) and (
+        if isinstance(trial.error, Exhausted | OverflowError | MemoryError | RecursionError) and (
             calls or point.has_open_sizes
         ):
             self.refusal = trial.error
@@ -111,6 +135,7 @@ class Tester:
         return trial.calls
 
     def hunt(self, point: Point, depth: int = TESTED_DEPTH) -> int | None:
+        self._ties = min(self._ties, _MOST_TIES - 1) if point.wanted else self._ties
         return self.test(point, depth, _FAR_CALLS)
 
     def _random(self, i: object, reach: int, style: Style = "varied") -> Point:
@@ -126,10 +151,10 @@ class Tester:
         for done, _ in enumerate(scripts(visit), 1):
             if self.failure or 3 * done >= examples:
                 break
-        for reach in (3, 5, 8, 12) if self.has_open_sizes else ():
+        for reach in (3, 5, 8) if self.has_open_sizes else ():
             if self.test(self._random(reach, reach, "far"), calls=_NEAR_CALLS) is None:
                 break
-            self.reach = reach * 3 // 4
+            self.reach = reach - 1
         for i in range(3 * examples):
             if len(self.passed) >= examples or self.failure:
                 return
@@ -144,16 +169,27 @@ class Tester:
                 or (left := left - (self.test(self._random(i, 2, "coarse"), calls=_NEAR_CALLS) or 0)) < 0
             ):
                 break
-        for grows_sizes in [True] * self.has_open_sizes + [False] * self.has_open_depth:
-            left, far = 2 * _FAR_CALLS, max(self.reach, 4) if grows_sizes else TESTED_DEPTH
-            while far < 3000 and left > 0 and not self.failure:
-                far = far * (4 if far < 30 else 6) // 3 if grows_sizes else 3 * far
-                for i in range(2 if grows_sizes else 1):
-                    point = self._random((far, i), far, "far") if grows_sizes else self._random(far, 2)
-                    spent = self.hunt(point, TESTED_DEPTH if grows_sizes else far)
-                    left -= left if spent is None else spent
-                    if left <= 0:
-                        break
+        if self.has_open_sizes:
+            self._ever_further(
+                _further_sizes(self.reach), lambda far, i: self.hunt(self._random((far, i), far, "far"))
+            )
+        if self.has_open_depth:
+            self._ever_further(
+                [72, 216, 648, 1944], lambda far, i: 0 if i else self.hunt(self._random(far, 2), far)
+            )
+
+    def _ever_further(self, distances: Iterable[int], attempt: Callable[[int, int], int | None]) -> None:
+        left = 3 * _FAR_CALLS
+        for far in distances:
+            slow = 0
+            for i in range(2):
+                with stopwatch() as seconds:
+                    spent = attempt(far, i)
+                if spent is None or self.failure or (left := left - spent) <= 0:
+                    return
+                slow += is_uncounted(seconds[0], spent)
+            if slow == 2:
+                return
 
     def _shrunk(self, trial: Trial, calls: int | None) -> Trial:
         """Make each decision in turn as simple as it can be while the law fails in the same way."""
@@ -169,6 +205,12 @@ class Tester:
                     trial = other
             tries += 1
         return trial
+
+
+def _further_sizes(size: int) -> Iterator[int]:
+    """Slowly at first, as the work may grow like a factorial."""
+    while size < 3000:
+        yield (size := size + (1 if size < 12 else size // 6 if size < 36 else size))
 
 
 def _next(candidates: Any, failed: bool | None) -> Any:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from coalg.exact.rational import Rational
 from coalg.laws.proof import Proof
 from coalg.laws.reports import as_latex, as_text
 from coalg.notation.latex import Latex, Mathematical, escaped
+from coalg.notation.text import in_one_line
 
 Status = Literal["proved", "tested", "refuted", "error"]
 Scope = Literal["as stated", "listed sizes", "all sizes"]
@@ -57,7 +59,7 @@ class Verdict(Mathematical):
     @property
     def detail(self) -> str:
         """One line on the inputs and the reason."""
-        inputs = ", ".join(f"{name} = {_one_line(x)}" for name, x in self.counterexample.items())
+        inputs = ", ".join(f"{name} = {in_one_line(x)}" for name, x in self.counterexample.items())
         if self.status == "tested":
             line, advice = self.line and f" ({self.line})", self.advice and f"; {self.advice}"
             return f"{self.examples} examples; no proof, as {self.reason}{line}{advice}"
@@ -73,8 +75,8 @@ class Verdict(Mathematical):
                 name: getattr(self, name) for name in ("name", "status", "scope", "erratum", "ok", "examples")
             },
             "detail": self.detail,
-            "counterexample": {name: str(x) for name, x in self.counterexample.items()},
-            **{name: str(x) if self.status == "refuted" else None for name, x in sides.items()},
+            "counterexample": {name: _text(x) for name, x in self.counterexample.items()},
+            **{name: _text(x) if self.status == "refuted" else None for name, x in sides.items()},
             "where": self.where,
         }
 
@@ -83,7 +85,7 @@ class Verdict(Mathematical):
         head = f"{self.name}: {self.status}" + (f", {self.scope}" if self.scope else "")
         lines = [head] + [self.detail] * bool(self.detail)
         if self.status == "refuted" and self.where:
-            lines += [f"left:  {_one_line(self.left)}", f"right: {_one_line(self.right)}"]
+            lines += [f"left:  {in_one_line(self.left)}", f"right: {in_one_line(self.right)}"]
         return lines
 
     def explain(self, *, complete: bool = False) -> str:
@@ -119,7 +121,7 @@ class Verdict(Mathematical):
 
 class _Shown:
     def __init__(self, value: object) -> None:
-        self._repr, self._str = repr(value), str(value)
+        self._repr, self._str = in_one_line(value), _text(value)
 
     def __repr__(self) -> str:
         return self._repr
@@ -128,5 +130,8 @@ class _Shown:
         return self._str
 
 
-def _one_line(x: Any) -> str:
-    return "; ".join(repr(x).splitlines())
+def _text(x: object) -> str:
+    try:
+        return str(Rational(x) if type(x) is int else x)
+    except ValueError:
+        return in_one_line(x)

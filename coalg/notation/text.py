@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any, ClassVar, TypeVar
 
-from coalg.exact.errors import TooLargeError
+from coalg.exact.errors import TooLargeError, brief
 from coalg.exact.numerals import abbreviated, to_digits
 from coalg.exact.plain_numbers import is_bool
 from coalg.exact.rational import Rational
@@ -75,6 +75,14 @@ def is_bare(word: str) -> bool:
 def printable(text: str) -> str:
     """Text with its control characters shown, so that a terminal does not act on them."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def in_one_line(x: object) -> str:
+    """A value's repr, on one line, also if it holds an integer that is too long for Python to print."""
+    try:
+        return "; ".join(repr(x).splitlines())
+    except ValueError:
+        return brief(x)
 
 
 def is_sum(expression: str) -> bool:

@@ -230,7 +230,7 @@ def test_a_computed_float_is_only_tested():
     assert outcome(lambda n: Equal(Beta(1, n).cdf("1/2"), 1), n=sizes(60, 70))[0] == "refuted"
     assert outcome(lambda r: AtMost(r * (1 - r), 0.25), r=unit) == ("proved", "as stated")
     assert outcome(lambda r: Equal(math.sqrt(r) ** 2, r), r=unit) == ("tested", None)
-    assert outcome(lambda n: Equal([1 - 1 / 2**n], [1]), n=sizes(60, 70)) == ("tested", None)
+    assert outcome(lambda n: Equal([1 - 1 / 2 ** int(n)], [1]), n=sizes(60, 70)) == ("tested", None)
     assert outcome(lambda: Equal(dirac(0).kl_divergence(dirac(1)), 10**9))[0] == "refuted"
 
 

@@ -179,6 +179,8 @@ REFUTED = {
     "far along a stream": (lambda: AtMost((1 / (N + 1)).sums(), 6), {}),
     "at a large size": (lambda n: AtMost(CRP(theta=1).expected_tables(n), 5), {"n": sizes(1)}),
     "at a large size that no proof reaches": (lambda n: AtMost(sum(range(n)), 20_000), {"n": sizes()}),
+    "below a float's last place": (lambda n: Equal(bernoulli(1 - 2**-n), dirac(1)), {"n": sizes(60, 70)}),
+    "with very long numbers": (lambda n: AtMost(math.factorial(n), 600 ** int(n)), {"n": sizes()}),
     "on a long list": (lambda xs: AtMost(len(xs), 60), {"xs": lists(U)}),
 }
 
@@ -204,6 +206,7 @@ ERRORS = {
     "an exit": (lambda r: sys.exit(0), "SystemExit"),
     "a StopIteration": (lambda r: Equal(iid(2)(bernoulli(r)).map(first), dirac(0)), "StopIteration"),
     "a late error": (lambda r: Equal(s := Stream(lambda i: r / (i - 31)), s), "division by zero"),
+    "a method that is not called": (lambda r: Equal(bernoulli(r).mean, r), "call it"),
     "a hypothesis that nothing meets": (never, "no claim"),
     "a long float": (lambda r: Equal(bernoulli(0.5**0.5), 0), "exact(k) / n"),
 }
@@ -221,6 +224,10 @@ def by_entropies(w, c):
     return Equal(joint.mutual_information(), w.entropy() + (c >> w).entropy() - joint.entropy())
 
 
+def recursive_factorial(n):
+    return 1 if n == 0 else n * recursive_factorial(n - 1)
+
+
 def eigenvalues_add_up_to_the_trace(c):
     spectrum = MarkovChain(c).eigenvalues()
     return Equal(sum(x * times for x, times in spectrum.items()), sum(c(i)[i] for i in range(4)))
@@ -233,6 +240,18 @@ def eigenvalues_add_up_to_the_trace(c):
         (lambda n, w: Equal(accumulate >> iid(n)(w), multinomial(n)(w)), {"n": sizes(), "w": dists(2)}),
         (lambda n, r: Equal(binomial(n)(r).map(lambda k: k / n).mean(), r), {"n": sizes(1, 7), "r": U}),
         (lambda w: Equal(w.entropy(), -sum(float(p) * math.log(p) for p in w.values())), {"w": dists(3)}),
+        (lambda: Equal(bernoulli(0.7)[0], 1 - 0.7), {}),
+        (lambda: Equal(binomial(4)("1/6")[0], (5 / 6) ** 4), {}),
+        (lambda: LessThan(1 - 0.5**60, 1), {}),
+        (lambda n: LessThan(bernoulli(1 - 2**-n)[1], 1), {"n": sizes(60)}),
+        (lambda n: AtMost(math.log(n), factorial(n)), {"n": sizes(1)}),
+        (
+            lambda n: Equal(sum((-1) ** k * math.comb(n, k) / (k + 1) for k in range(n + 1)), 1 / (n + 1)),
+            {"n": sizes()},
+        ),
+        (lambda n: Equal(recursive_factorial(n), math.factorial(n)), {"n": sizes(0, 10**9)}),
+        (lambda n: Equal(2 * sum(range(2**n)), 2**n * (2**n - 1)), {"n": sizes()}),
+        (lambda r: AtMost(Stream.unfold(lambda x: (x, 4 * x * (1 - x)), r), 1), {"r": U}),
         (eigenvalues_add_up_to_the_trace, {"c": channels(4, 4)}),
         (lambda n: Equal(len(list(product((0, 1), repeat=min(n, 12)))), 2 ** min(n, 12)), {"n": sizes()}),
         (lambda n: Equal(sum(1 for _ in product((0, 1), repeat=n)), 2**n), {"n": sizes()}),
@@ -240,6 +259,16 @@ def eigenvalues_add_up_to_the_trace(c):
 )
 def test_a_true_law_stands(body, domains):
     assert check(body, **domains).ok
+
+
+def test_a_constant_that_python_has_rounded_proves_nothing():
+    assert check(lambda: Equal(1 - 0.5**60, 1)).status == "tested"
+
+
+def test_very_long_numbers_are_shown():
+    assert "10^6020" in check(lambda: LessThan(2**20000, 3**20000)).explain()
+    verdict = check(lambda: Equal([2**20000], [1]))
+    assert (verdict.portable().to_dict()["right"], "10^6020" in repr(verdict)) == ("[1]", True)
 
 
 def test_scope_is_judged_for_each_argument():

@@ -58,7 +58,7 @@ T = TypeVar("T")
 
 _current: ContextVar[Run | None] = ContextVar("run", default=None)
 current_run = _current.get
-_CASE_COST = 300
+_CASE_COST, _LONGEST_PATH = 300, 150
 
 
 class Abandoned(BaseException):
@@ -452,6 +452,10 @@ class Run(Judge):
             sides = [side for side in sides if side[1] != ZERO]
         if judge is not self or (len(sides) == 1 and (signs != ZERO or not self._solution(factor))):
             return sides[0][0]
+        if len(self.case.path) >= _LONGEST_PATH:
+            self.give_up(
+                "the code goes on branching", "for a loop or a recursion on a size, use total or product_of"
+            )
         taken, cases = None, []
         for wanted, own in sides:
             case = self.case.copy()
