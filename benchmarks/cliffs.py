@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from storm import chain_of, grid
 from timing import cpu_time, header, row, shown
-from workloads import channel_of, random_rows
 
 from coalg import *
 
@@ -30,9 +29,10 @@ def walk_on_grid(states: int) -> Callable[[], Any]:
     return lambda: chain.hitting_probability({"won"}, next(iter(rows)))
 
 
-def scattered(states: int) -> Callable[[], Any]:
-    channel = channel_of(random_rows(list(range(states)), 3))
-    return lambda: MarkovChain(channel).stationary()
+def scattered(states: int, moves: int = 3) -> Callable[[], Any]:
+    rng = random.Random(states)
+    rows = {i: {j: rng.randint(1, 50) for j in rng.sample(range(states), moves)} for i in range(states)}
+    return chain_of(rows).stationary
 
 
 def acyclic(states: int) -> Callable[[], Any]:
@@ -72,7 +72,8 @@ def symbolic_ring(states: int) -> Callable[[], Any]:
 weather, crp = MarkovChain([[0.9, 0.1], [0.5, 0.5]]), CRP(alpha="1/2", theta=1)
 CASES = {
     "walk on a square grid: states": Case((324, 625, 1296), walk_on_grid, "1,000"),
-    "stationary law, 3 random moves and the next state: states": Case((500, 1000, 2000), scattered, "4,000"),
+    "stationary law, 3 random moves: states": Case((500, 1000, 2000), scattered, "4,000"),
+    "the same, 4 random moves": Case((500, 1000, 2000), lambda n: scattered(n, 4)),
     "acyclic chain: states": Case((5000, 10_000, 20_000), acyclic, "300"),
     "`after(n)` on two states": Case((250_000, 500_000, 10**6), lambda n: lambda: weather.after(n, 0), "60"),
     "reseating, built and at rest: 20 to 26 customers, states": Case(
@@ -109,7 +110,7 @@ def main(keyword: str = "") -> None:
     if keyword in "memory" and sys.platform == "linux":
         peak, kept = map(int, subprocess.check_output([sys.executable, "-c", MEMORY]).split())
         print(
-            f"\nThat last table takes {kept / 2**20:.0f} MiB, and {peak / kept:.1f} times that at its peak (target 3)."
+            f"\nThat table takes {kept >> 20} MiB, and at its peak {peak / kept:.1f} times that (target 3)."
         )
 
 

@@ -65,11 +65,11 @@ def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
                 if same(b, bottom):
                     top = top + w * a
                 elif same(bottom, 1):
-                    top, bottom = top * b + w * a, b
+                    top, bottom = w * a if same(top, 0) else top * b + w * a, b
                 else:
                     shared = gcd(bottom, b)
-                    b = divided(b, shared)
-                    top, bottom = top * b + w * a * divided(bottom, shared), bottom * b
+                    a, b = a * (w * divided(bottom, shared)), divided(b, shared)
+                    top, bottom = (top + a, bottom) if same(b, 1) else (top * b + a, bottom * b)
             if same(top, 0):
                 values[i] = 0, 1
                 continue
