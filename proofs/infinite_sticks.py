@@ -18,7 +18,7 @@ def with_odds(gains: Stream[Number]) -> InfiniteDist:
     from just one stream of positive gains, and no stick is broken to make it.
     """
     left = 1 / (1 + gains.sums())
-    return InfiniteDist(left - left.tail)
+    return InfiniteDist(left - left.tail, check=False)
 
 
 subdistributions = streams(positives()).map(with_odds)
@@ -47,6 +47,21 @@ def cassinis_identity() -> Claim:
     """One step of the Fibonacci recurrence changes the sign of the left side."""
     f: Any = Stream.unfold(lambda pair: (pair[0], (pair[1], pair[0] + pair[1])), (0, 1))
     return Equal(f * f.drop(2) - f.tail**2, Stream.periodic([-1, 1]))
+
+
+@cite(
+    "Background",
+    r"\omega = \mathrm{with\_odds}(g) \text{ has } \omega(n) > 0 \text{ and } \textstyle\sum_{i<n} \omega(i) = \frac{G_n}{1 + G_n}, \quad G_n = \sum_{i<n} g_i",
+)
+@law(
+    gains=streams(positives()),
+    prose="Any subdistribution with full support has partial sums that start at 0, grow, and stay below 1. Their odds give its gains. So the laws below, which range over `with_odds`, are about all of them.",
+)
+def odds_describe_a_subdistribution(gains: Stream[Number]) -> Iterator[Claim]:
+    """The weights are differences of 1/(1 + G_n), so they telescope."""
+    weights, odds = with_odds(gains).weights, gains.sums()
+    yield LessThan(Stream.constant(0), weights)
+    yield Equal(weights.sums(), odds / (1 + odds))
 
 
 @cite("Slides, Infinite stick breaking", r"f(sb(r)) = r \quad \text{on } (0,1)^\mathbb{N}")

@@ -51,7 +51,11 @@ MAIN_THEOREMS = {
         "infinite_break_after_unbreak",
     ],
     "A multinomial is a product of binomials": ["multinomial_lemma"],
-    "A Dirichlet is a stick broken by Betas": ["a_monomial_of_a_stick", "dirichlet_through_betas"],
+    "A Dirichlet is a stick broken by Betas": [
+        "a_monomial_of_a_stick",
+        "dirichlet_through_betas",
+        "dirichlet_by_integration",
+    ],
     "The mean of a stick prior comes by finality": ["prior_mean_by_finality"],
     "The urn's sequence formula": ["urn_sequence_formula"],
     "The urn is exchangeable": ["urn_adjacent_swap"],

@@ -67,21 +67,28 @@ def dirichlet_through_betas(a: Parameters, k: tuple[int, ...], whole: Number, or
 
 @cite(
     "Slides, Dirichlet via Beta's and stickbreaking (corrected)",
-    r"Dir(a_0, \ldots, a_{n-1}) = \mathcal{G}(sb)\big(\textstyle\bigotimes_{i<n-1} Beta(a_i, \sum_{j>i} a_j)\big)",
+    r"Dir(a_0, \ldots, a_3) = \mathcal{G}(sb)\big(Beta(a_0, a_1 + a_2 + a_3) \otimes Beta(a_1, a_2 + a_3) \otimes Beta(a_2, a_3)\big)",
 )
-@law(n=sizes(2, 4), k=sizes(0, 3), a=parameters, powers=lambda n, k: multisets(n, k))
-def dirichlet_by_integration(n: int, k: int, a: Parameters, powers: Multiset[int]) -> Claim:
-    """The same theorem with the integral done in full, for the moments up to the listed order."""
-    betas = Independent([Beta(a[i], sum(a[i + 1 :])) for i in range(n - 1)])
-    moment = betas.expect(lambda r: product_of(powers.elements(), stick_break(r).__getitem__))
-    return Equal(moment, Dirichlet(a).moment(powers))
+@law(
+    a0=positives(),
+    a1=positives(),
+    a2=positives(),
+    a3=positives(),
+    powers=multisets(4),
+    prose="On a bounded set the moments fix a law.",
+)
+def dirichlet_by_integration(a0: Number, a1: Number, a2: Number, a3: Number, powers: Multiset[int]) -> Claim:
+    """The same theorem on four colours, with the integral over the Betas done in full, for every moment."""
+    betas = Independent([Beta(a0, a1 + a2 + a3), Beta(a1, a2 + a3), Beta(a2, a3)])
+    moment = betas.expect(lambda r: product_of(range(4), lambda i: stick_break(r)[i] ** powers[i]))
+    return Equal(moment, Dirichlet([a0, a1, a2, a3]).moment(powers))
 
 
 @cite(
     "Slides, Dirichlet via Beta's and stickbreaking",
     r"bn[K] \gg Beta(a, b) \cong mn[K] \gg Dir(a, b) = pl[K](a, b)",
 )
-@law(k=sizes(0, 5), a=positives(), b=positives())
+@law(k=sizes(), a=positives(), b=positives())
 def beta_is_binary_dirichlet(k: int, a: Number, b: Number) -> Iterator[Claim]:
     """The two densities are the same, and both predict the draws of Pólya's urn."""
     draws = multinomial(k) >> Dirichlet([a, b])

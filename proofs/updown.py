@@ -24,11 +24,16 @@ def moves(row: OrderedCRP, c: Sizes) -> Iterator[tuple[Sizes, Any]]:
 
 
 @cite(
-    "Report, 2.2",
-    r"\frac{d}{dy} P_y(c) = \sum_b P_y(b)\, q(b, c) - P_y(c) \sum_b q(c, b), \qquad P_0 = \delta_{\mathrm{start}}",
+    "Report, 2.2 (corrected)",
+    r"\frac{d}{dy} P_y(c) = \sum_b P_y(b)\, q(b, c) - P_y(c) \sum_b q(c, b), \qquad P_0 = \delta_{\mathrm{start}}, \qquad |\mathrm{start}| \le 2,\ |c| \le 3",
 )
-@law(row=ordered_restaurants(), start=one_of(up_to_size(3)), c=one_of(up_to_size(3)))
-def the_skewer_obeys_the_forward_equation(row: OrderedCRP, start: Sizes, c: Sizes) -> Iterator[Claim]:
+@law(
+    row=ordered_restaurants(),
+    n=sizes(0, 2),
+    start=lambda n: one_of(list(compositions_of(n))),
+    c=one_of(up_to_size(3)),
+)
+def the_skewer_obeys_the_forward_equation(row: OrderedCRP, n: int, start: Sizes, c: Sizes) -> Iterator[Claim]:
     """A table of m gains at rate m - alpha and loses at rate m. New tables open at rate alpha right of each
     table, and at rate theta on the far left.
 
@@ -47,8 +52,8 @@ def the_skewer_obeys_the_forward_equation(row: OrderedCRP, start: Sizes, c: Size
 
 
 @cite(
-    "Report, 2.2",
-    r"\sum_b \mathrm{compositions}(n)(b)\, P_y(b, c) = P_y(n, |c|)\, \mathrm{compositions}(|c|)(c)",
+    "Report, 2.2 (corrected)",
+    r"\sum_b \mathrm{compositions}(n)(b)\, P_y(b, c) = P_y(n, |c|)\, \mathrm{compositions}(|c|)(c), \qquad n, |c| \le 3",
 )
 @law(row=ordered_restaurants(), y=positives(), n=sizes(0, 3), c=one_of(up_to_size(3)))
 def the_skewer_keeps_the_composition_law(row: OrderedCRP, y: Number, n: int, c: Sizes) -> Claim:

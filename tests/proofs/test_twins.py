@@ -1,3 +1,4 @@
+from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -19,12 +20,14 @@ def test_each_claim_is_refuted_with_a_side_off(law):
 
 def free_formulas(law):
     """The law's own formulas that could be 1000 more, or twice as large, and leave it standing."""
-    return [
-        name
-        for number in (twins.more, twins.twice)
-        for name, twin, touched in twins.with_a_formula_off(law, number)
-        if twin.check().ok and touched
-    ]
+    free = []
+    for number in (twins.more, twins.twice):
+        for name, twin, touched in twins.with_a_formula_off(law, number):
+            with suppress(Exception):  # this run only tells whether the function gives numbers
+                twins.breaks(twin, twins.inputs(law, 8))
+            if touched and twin.check().ok:
+                free.append(name)
+    return free
 
 
 # These laws say that a function takes one value at two places, and so hold for its multiples too.
@@ -91,6 +94,10 @@ MISTAKES = {
     "multinomials_have_full_support": (
         "multinomial",
         lambda k: lambda omega: omega.map(lambda x: Multiset({x: k})),
+    ),
+    "the_seating_rule_is_a_distribution": (
+        "CRP.rule",
+        lambda crp, m, n, k: (m - crp.alpha if m else 1) / exact(n + 1),
     ),
     "multiset_zip_is_associative": ("mzip", Channel(crossed)),
 }
