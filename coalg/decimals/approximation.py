@@ -20,7 +20,7 @@ from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
 from coalg.exact.real import Real
 from coalg.kets.averages import Observable, at_most, in_line, numeric, observer
-from coalg.kets.derived import Conditioned, Image, Mixture, chance_in
+from coalg.kets.derived import Conditioned, Derived, Image, Mixture, chance_in
 from coalg.kets.dist import Dist, formula_of
 from coalg.kets.distribution import Distribution
 from coalg.kets.order import ordered
@@ -110,8 +110,9 @@ class Approximation(Distribution[K]):
         if self._is_tight(x) or x.rad() * 100**self.digits <= 1:
             return self._real(x)
         raise UndecidedError(
-            f"the answer is known only as {x.str(self.digits)}, short of {self.digits} digits, since a mass of up to "
-            f"{found.lost.str(2, radius=False)} is out of reach; ask for fewer digits, or raise coalg.limits"
+            f"the answer is known only as {x.str(self.digits)}, short of {self.digits} digits, "
+            f"since a mass of up to {found.lost.str(2, radius=False)} is out of reach; "
+            "ask for fewer digits, or raise coalg.limits"
         )
 
     def _answer(self, exactly: Callable[[Any], Any], roughly: Callable[[], Any]) -> Any:
@@ -210,7 +211,7 @@ class Approximation(Distribution[K]):
                 return stated
             if (outcomes := self.route.outcomes()) is None:
                 raise UndecidedError(
-                    "this expectation has no closed form, and outcomes out of reach could carry any share of it; "
+                    "this expectation has no closed form, and far outcomes could carry any share of it; "
                     "give a bound on its values, as in expect(f, bound=1) or mean(bound=100)"
                 )
             return max(abs(value(x)) for x in outcomes)
@@ -223,7 +224,7 @@ class Approximation(Distribution[K]):
             return sum(map(mul, found.chances.values(), values), rest.union(-rest))
 
         def roughly() -> Any:
-            direct = self.route.expect(f)
+            direct = self.route.expect(None if f is None else value)
             return self._enclosed(measure) if direct is None else self._shown(direct)
 
         return self._answer(lambda law: law.mean() if f is None else law.expect(f), roughly)
@@ -452,6 +453,8 @@ class Approximation(Distribution[K]):
         return f"<{formula.name if formula else brief(self.law)}, to {self.digits} digits>"
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(law := self.law, Derived):
+            return Recipe(getattr(law.base.approximate(self.digits), law.verb), (law.argument,)).reduced()
         return Recipe(self.law.approximate, (self.digits,)).reduced()
 
 

@@ -58,11 +58,11 @@ def _mean(a: Rational, b: Rational, top: Ring, bottom: Ring) -> Any:
 
     below, scale, ends = fmpz_poly(dense(bottom)), exact(1), [a, b]
     # A pole at an end belongs to the density.
-    for side, factor in enumerate((fmpz_poly([0, 1]), fmpz_poly([1, -1]))):
+    for side, end in enumerate((fmpz_poly([0, 1]), fmpz_poly([1, -1]))):
         while below(side) == 0:
             if ends[side] <= 1:
                 raise UndecidedError(f"this integral diverges at {side}")
-            below, scale = below // factor, scale * (sum(ends) - 1) / (ends[side] - 1)
+            below, scale = below // end, scale * (sum(ends) - 1) / (ends[side] - 1)
             ends[side] -= 1
     for factor, _ in bottom.factors(at_any_cost=True)[1] if isinstance(bottom, Poly) else []:
         if any(high > 0 and low < 1 for low, high in real_roots(factor)):
@@ -70,7 +70,7 @@ def _mean(a: Rational, b: Rational, top: Ring, bottom: Ring) -> Any:
     (a, b), (whole, rest) = ends, divmod(fmpq_poly(dense(top)), fmpq_poly(below))
     terms = enumerate(Rational(int(c.p), int(c.q)) for c in whole.coeffs())
     polynomial = sum([c * rising(a, i) / rising(a + b, i) for i, c in terms], exact(0))
-    if rest == 0:
+    if rest.is_zero():
         return scale * polynomial
     fractions = Real.computed(lambda: _fractions_mean(a, b, rest.numer(), below) / rest.denom())
     return scale * (polynomial + fractions)
@@ -131,7 +131,7 @@ class OverBeta(Route):
         while self.law.cdf(low) >= level:
             low, high = low * low, low
         while (high - low) * 10 ** (digits + 6) > low:
-            steps = (high // low).bit_length() // 2
+            steps = int(high / low).bit_length() // 2
             middle = low * 2**steps if steps > 1 else (low + high) / 2
             low, high = (middle, high) if self.law.cdf(middle) < level else (low, middle)
         return Real.computed(lambda: ball_of(low).union(ball_of(high)), digits=digits)

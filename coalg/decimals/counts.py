@@ -113,7 +113,7 @@ class _Hits(Counts):
 
 def hits(law: Dist[int], family: Hits) -> Route:
     """The binomial, beta-binomial and hypergeometric laws."""
-    n, own, rest, step = (int(x) for x in family)  # type: ignore[arg-type]
+    n, own, rest, step = (int(x) for x in family)
 
     def at(k: int) -> Ball:
         ways = _factors(n, k, -1) / _factors(1, k, 1)

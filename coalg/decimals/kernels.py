@@ -66,9 +66,9 @@ def seat(
 ) -> None:
     """Seat customers until `last` are in, or the arrays are full, or a fraction of a second has passed.
 
-    `weights` has two copies, which take turns. `state` is (customers, the copy in use, the first and last places
-    held, the power of 2 taken out, the places dropped). A place is dropped if it holds less than `cut` of all the
-    weight. `sums` is (about all the weight, the roundings so far).
+    `weights` has two copies, which take turns. `state` is (customers, the copy in use, the first and last
+    places held, the power of 2 taken out, the places dropped). A place is dropped if it holds less than
+    `cut` of all the weight. `sums` is (about all the weight, the roundings so far).
     """
     m, turn, low, high, exponent, dropped = state
     mass, roundings, work = sums[0], sums[1], 0

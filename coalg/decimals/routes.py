@@ -67,7 +67,7 @@ class Route:
         """Who gives the answers that are only to be rounded."""
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
-        """Chances with this many right bits, and at most 2^-depth lost; or as near to that as is within reach."""
+        """Chances with this many right bits, and at most 2^-depth lost; or the nearest within reach."""
         raise UndecidedError(
             f"{brief(self.law)} has no outcomes to list, so only its exact answers are rounded"
         )

@@ -77,7 +77,8 @@ class Given(Route):
 class Mixed(Route):
     def __init__(self, law: Derived[Any], base: Route, route_of: Callable[[Any], Route]) -> None:
         super().__init__(law)
-        self.base, self.row = base, lambda x: route_of(row_of(law.argument, x))
+        self.base = base
+        self.row: Callable[[Any], Route] = lambda x: route_of(row_of(law.argument, x))
         self.is_exact, self.has_outcomes = not base.has_outcomes, base.has_outcomes
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:

@@ -31,7 +31,7 @@ from coalg.exact.inputs import (
     whole,
     whole_or_none,
 )
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_size, naming_door
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.switch import definition, shortcut
 from coalg.kets.averages import numeric
@@ -86,6 +86,7 @@ __all__ = [
     "likelihood_of",
     "method_channel",
     "method_law",
+    "naming_door",
     "numeric",
     "on_sticks",
     "pairings_of",

@@ -65,7 +65,7 @@ def polynomials_in_weights(
 
 
 class DrawsFrom(Distribution[Any]):
-    """n independent draws from an infinite stick: a tuple if they are `in_order`, and otherwise a multiset."""
+    """n independent draws from an infinite stick: a tuple if they are `in_order`, or else a multiset."""
 
     def __init__(self, stick: InfiniteDist, n: int, *, in_order: bool) -> None:
         self.stick, self.n, self.in_order = stick, n, in_order

@@ -52,6 +52,23 @@ def limits(
         _limits.reset(token)
 
 
+@contextmanager
+def naming_door(door: str = ".approximate() answers in decimals") -> Iterator[None]:
+    """Add to a refusal inside this block what can still answer.
+
+    >>> with naming_door("try a sample"):
+    ...     check_size("this table", 10**9)
+    Traceback (most recent call last):
+    coalg.exact.errors.TooLargeError: this table would need 1,000,000,000 entries, ...; try a sample
+    """
+    try:
+        yield
+    except TooLargeError as error:
+        if door not in error.args[0]:
+            error.args = (f"{error.args[0]}; {door}",)
+        raise
+
+
 def _refusal(what: str, need: str, limit: str) -> TooLargeError:
     allowed = getattr(current_limits(), limit)
     return TooLargeError(

@@ -301,7 +301,14 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         >>> Channel({0: "1/2|a> + 1/2|b>"}).joint("1|0>")
         1/2|(0, a)> + 1/2|(0, b)>
         """
-        return mixture(as_dist(prior, "the prior"), lambda x: dirac(x) @ self(x))
+
+        def beside(x: A) -> Dist[tuple[A, B]]:
+            if current_run():
+                return dirac(x) @ self(x)
+            weights, total = self(x)._table()
+            return with_table({(x, y): w for y, w in weights.items()}, total)
+
+        return mixture(as_dist(prior, "the prior"), beside)
 
     @overload
     def dagger(self, prior: DistLike) -> Channel[B, A]: ...

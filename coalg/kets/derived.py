@@ -1,16 +1,17 @@
-"""The laws that `map`, `bind` and `given` make of a law that has no table. Each asks its questions of that law."""
+"""The laws that `map`, `bind` and `given` make of a law with no table. Each passes its questions on."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, ZeroDivisorError, brief
 from coalg.exact.inputs import function, whole
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.switch import definition
-from coalg.kets.averages import Observable, at_most, observer
+from coalg.kets.averages import Observable, at_most, numeric, observer
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import by_value, distinct
 from coalg.kets.predicate import PredicateLike, as_function, likelihood, truth
@@ -51,7 +52,7 @@ class Integrable(Distribution[K]):
         return Image(self, function(f, "what map applies"))
 
     def bind(self, channel: Callable[[K], Any]) -> Any:
-        """Draw x, then draw from channel(x), which may be a law of any kind. The same as `channel >> self`."""
+        """Draw x, then draw from channel(x), which may be a law of any kind. This is `channel >> self`."""
         return Mixture(self, function(channel, "what bind applies"))
 
     def given(self, p: PredicateLike[K]) -> Any:
@@ -109,8 +110,8 @@ class Derived(Integrable[K]):
 
     def moment(self, k: Plain) -> Any:
         """E[X^k], for a whole k from 0 up."""
-        order, value = whole(k, "the order of a moment"), observer(None)
-        return self.expect(lambda x: value(x) ** order)
+        order = whole(k, "the order of a moment")
+        return self.expect(lambda x: numeric(x) ** order)
 
     def __repr__(self) -> str:
         return f"<{brief(self.base)}>.{self.verb}(...)"
@@ -179,7 +180,8 @@ class Conditioned(Derived[K]):
         return self._average(chance, bounded=True)
 
 
-class Likelihood(NamedTuple):
+@dataclass(frozen=True)
+class Likelihood:
     """x -> channel(x)[y], which needs no check that it lies from 0 to 1."""
 
     channel: Callable[[Any], Any]
@@ -199,7 +201,8 @@ def likelihood_of(p: PredicateLike[K]) -> Callable[[K], Any]:
     return p if isinstance(p, Likelihood) else lambda x: likelihood(holds(x))
 
 
-class Posteriors(NamedTuple):
+@dataclass(frozen=True)
+class Posteriors:
     """The dagger of a channel at a prior that has no table: a function from observations to laws."""
 
     channel: Callable[[Any], Any]

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from itertools import starmap
 from operator import mul
-from typing import Any, ClassVar, TypeAlias, TypeVar, overload
+from typing import Any, ClassVar, TypeAlias, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, ZeroDivisorError, brief
@@ -339,11 +339,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         weights, total = self._support()
         return with_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
 
-    @overload
-    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]: ...
-    @overload
-    def bind(self, channel: Callable[[K], Distribution[L]]) -> Distribution[L]: ...
-    def bind(self, channel: Callable[[K], Distribution[L]]) -> Distribution[L]:
+    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
         """Draw x, then draw from channel(x). The same as `channel >> self`.
 
         A function may also return infinite laws or priors; their mixture is then no `Dist`.
@@ -357,7 +353,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         try:
             return mixture(self, lambda x: checked(channel(x), x))
         except EndlessRowError:
-            return Mixture(self, channel)
+            return Mixture(self, channel)  # type: ignore[return-value]
 
     def flatten(self: Dist[Dist[L]]) -> Dist[L]:
         """The mixture that a distribution over distributions describes.
@@ -411,11 +407,13 @@ class Dist(Ket[K, Number], Distribution[K]):
         >>> uniform([("a", 0), ("a", 1), ("b", 1)]).marginal(0)
         2/3|a> + 1/3|b>
         """
+        places: list[int] = []
 
         def parts(x: Any) -> Any:
-            if isinstance(x, Multiset):
+            if type(x) is not tuple and isinstance(x, Multiset):
                 return x[positions[0]] if len(positions) == 1 else tuple([x[colour] for colour in positions])
-            places = [whole(i, "a position", None) for i in positions]
+            if not places:
+                places.extend([whole(i, "a position", None) for i in positions])
             if not isinstance(x, tuple) or not all(-len(x) <= i < len(x) for i in places):
                 raise InvalidValueError(f"the outcome {brief(x)} is not a tuple with the positions {places}")
             return x[places[0]] if len(places) == 1 else tuple([x[i] for i in places])

@@ -22,7 +22,7 @@ def are_draws(outcomes: Collection[Any]) -> bool:
 
 
 def places_of(outcomes: Collection[Any], *, reverse: bool) -> Sequence[Any]:
-    """What a fold visits: the colours of some multisets in order, or the sizes of some partitions from n down."""
+    """What a fold visits: the colours of multisets in order, or the sizes of partitions from n down."""
     places: Sequence[Any]
     if isinstance(outcomes, Multisets):
         places = ordered(distinct(outcomes.colours, "the colours"))

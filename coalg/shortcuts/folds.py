@@ -189,7 +189,7 @@ def _by_polynomials(layer: Polynomials, step: Step, place: _Place, row: list[int
 
 
 class _Layer:
-    """The weights after some of the places, over one total: as cells, or as polynomials where that is faster."""
+    """The weights after some of the places, over one total: as cells, or where faster as polynomials."""
 
     def __init__(self, plan: _Plan, start: Any) -> None:
         self.plan, self.is_plain = plan, True
@@ -229,9 +229,9 @@ class _Layer:
             for used, weight in enumerate(map(int, weights.coeffs()), low):
                 if weight:
                     cells.setdefault((used, 0), {})[state] = weight * orders[used]
-        common = gcd(self.total, *[w for weights in cells.values() for w in weights.values()])  # type: ignore[misc]
+        common = gcd(self.total, *[w for weights in cells.values() for w in weights.values()])
         self.total //= common
-        return {cell: {s: w // common for s, w in weights.items()} for cell, weights in cells.items()}  # type: ignore[operator]
+        return {cell: {s: w // common for s, w in weights.items()} for cell, weights in cells.items()}
 
     def advance(self, step: Step, place: _Place, row: list[Any], scale: Ring) -> None:
         n = self.plan.n

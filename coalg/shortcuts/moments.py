@@ -56,7 +56,7 @@ EXACT = Arithmetic(exact, lambda x, y, m: rising(x, m) / rising(y, m), _power_su
 
 
 def in_basis(terms: Sequence[Any], node: Callable[[int], Any]) -> list[Any]:
-    """A polynomial's coefficients, from the constant up, in the basis 1, x - node(0), that times x - node(1), ..."""
+    """A polynomial, given from the constant up, in the basis 1, x - node(0), that times x - node(1), ..."""
     check_size("this moment", len(terms) ** 2)
     found = list(terms)
     for i in range(len(found)):
@@ -72,14 +72,14 @@ def mean_of_openings(family: Openings, terms: Sequence[Any], numbers: Arithmetic
     assert isinstance(crp, CRP)
     a, t, lift = crp.alpha, crp.theta, numbers.lift
     if a != 0:
-        # With x = theta/alpha + tables, one more customer multiplies the mean of (x)_r by 1 + r alpha/(theta + n).
+        # With x = theta/alpha + tables, a customer multiplies the mean of (x)_r by 1 + r alpha/(theta + n).
         x = t / a + k
         return sum(
             lift(c * rising(x, r)) * (numbers.growth(t + n + r * a, t + n, more) if r else 1)
             for r, c in enumerate(in_basis(terms, lambda i: start - x - i))
             if c and rising(x, r)
         ) + lift(0)
-    # The customers open tables independently. Newton's identities give the symmetric functions of their chances.
+    # Customers open tables independently. Newton's identities give the symmetric functions of their chances.
     sums = [lift(t**s) * numbers.power_sum(t + n, s, more) for s in range(1, len(terms))]
     symmetric = [lift(1)]
     for r in range(1, len(terms)):
@@ -89,7 +89,7 @@ def mean_of_openings(family: Openings, terms: Sequence[Any], numbers: Arithmetic
 
 
 def _mean_of_draws(family: Draws, monomials: dict[tuple[int, ...], Number]) -> Number:
-    """The mean of prod falling(count of x, r_x) is falling(n, R) prod (urn(x))_(r_x) / (urn)_R, with R = sum r_x."""
+    """prod falling(count of x, r_x) has the mean falling(n, sum r) prod (urn(x))_(r_x) / (urn)_(sum r)."""
     (n, urn, step), found = family, []
     for powers, c in monomials.items():
         used = [(a, in_basis([0] * m + [1], int)) for a, m in zip(urn.values(), powers, strict=False) if m]

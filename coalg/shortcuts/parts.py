@@ -31,7 +31,7 @@ def _hits(family: Hits) -> Dist[int]:
         return binomial(n)(share(own, own + rest))
     a, b, apart = map(ratio, (own, rest, step))
     bounded = same(step, -1) and isinstance(own, int) and isinstance(rest, int)
-    counts = up_to(min(n, own), max(0, n - rest)) if bounded else up_to(n)  # type: ignore[type-var, arg-type]
+    counts = up_to(min(n, own), max(0, n - rest)) if bounded else up_to(n)
 
     def chance(k: int) -> Any:
         return choose(n, k) * rising(a, k, apart) * rising(b, n - k, apart) / rising(a + b, n, apart)

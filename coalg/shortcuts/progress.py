@@ -26,7 +26,7 @@ def _bar(stack: ExitStack) -> Any:
 
 @contextmanager
 def progress(what: str, total: float) -> Iterator[Callable[[float], None]]:
-    """A function to call with the work done so far. The bar goes to stderr, if that is a terminal or a notebook.
+    """A function to call with the work done so far. A bar goes to stderr, in a terminal or a notebook.
 
     >>> with progress("counting", 3) as done:
     ...     done(1)

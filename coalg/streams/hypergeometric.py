@@ -1,6 +1,6 @@
 """The sum to infinity of p(k) B(k), for a polynomial p and a B whose neighbours have a rational ratio.
 
-Gosper's equation writes the term as G(k + 1) - G(k) + c B(k). It is checked here, and so is that G tends to 0.
+Gosper's equation writes the term as G(k + 1) - G(k) + c B(k). That is checked, and so is that G tends to 0.
 What is left is the sum of B, which is known for the exponential, binomial and logarithmic series.
 """
 
@@ -47,7 +47,7 @@ class Series(NamedTuple):
     below: list[Number]
 
     def _excess(self) -> tuple[int, Number]:
-        """(d, s) such that the ratio is z k^d (1 + s/k + ...). If d is 0, then B(k) is of the order z^k k^s."""
+        """(d, s) such that the ratio is z k^d (1 + s/k + ...). If d is 0, B(k) is of the order z^k k^s."""
         up, down = (dense(ring.multiply_all(side), self.k) for side in (self.above, self.below))
         return len(up) - len(down), (up[-2] if len(up) > 1 else ZERO) - (down[-2] if len(down) > 1 else ZERO)
 
@@ -93,7 +93,7 @@ class Series(NamedTuple):
         return [Value(-self._at(g, 0)), *(v._replace(coefficient=c * v.coefficient) for v in rest)]
 
     def _of_the_base(self, is_small: Callable[[Number], bool]) -> list[Value]:
-        """The sum of z^k (a)_k / (m + 1)_k, or of z^k / (m + 1)_k: a known series without its first m terms."""
+        """The sum of z^k (a)_k / (m + 1)_k, or of z^k / (m + 1)_k: a known series less its first m terms."""
         ups, downs = ([dense(f, self.k) for f in side] for side in (self.above, self.below))
         if not ups and [len(f) for f in downs] == [2, 2] and isinstance(self.z, Rational) and self.z > 0:
             # Every other term of an exponential series, since (b)_k (b + 1/2)_k is (2 b)_2k / 4^k.
@@ -147,7 +147,7 @@ def assembled(values: list[Value], decay: Number) -> Any:
         place = next((i for i, x in enumerate(exponents) if is_nothing(x - exponent)), len(exponents))
         exponents[place : place + 1] = [exponent]
         terms.setdefault(place, []).append(coefficient * constant())
-    sums = zip(exponents, map(sum, terms.values()), strict=True)
+    sums = [(x, sum(row, ZERO)) for x, row in zip(exponents, terms.values(), strict=True)]
     return sum((y * _exp(x - decay) for x, y in sums if not is_nothing(y)), ZERO)
 
 

@@ -18,10 +18,10 @@ from coalg.exact.errors import (
     brief,
 )
 from coalg.exact.inputs import Size, probability, rational, require_positive, size, whole, whole_or_none
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_size, naming_door
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import ONE, ZERO
-from coalg.exact.switch import shortcuts_are_on
+from coalg.exact.switch import definition, shortcuts_are_on
 from coalg.exact.symbolic import Change, Number, Symbolic, exact, split, substituted
 from coalg.kets.dist import Dist, with_table
 from coalg.kets.sets import up_to
@@ -153,8 +153,13 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
         i = whole_or_none(outcome)
         return ZERO if i is None or i < 0 else self._weights[i]
 
+    @definition
     def weight(self, k: Size) -> Number:
-        """`self[k]`."""
+        """`self[k]`.
+
+        >>> InfiniteDist.from_breaks(Stream.constant("1/2")).weight(2)
+        1/8
+        """
         return self[k]
 
     def __contains__(self, outcome: object) -> bool:
@@ -163,25 +168,44 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
     def __iter__(self) -> NoReturn:
         raise InvalidTypeError("an InfiniteDist has no end; use take(n) or truncate(n)")
 
-    def remainder(self, n: int) -> Number:
-        """What outcomes 0 to n - 1 leave of 1."""
-        return self._rescaled(
-            self._base.remainders[self._weights._offset + size(n, "the number of outcomes")]
-        )  # type: ignore[no-any-return]
+    def remainder(self, n: Size) -> Number:
+        """What outcomes 0 to n - 1 leave of 1.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").remainder(3)
+        1/8
+        """
+        place = self._weights._offset + size(n, "the number of outcomes")
+        return self._rescaled(self._base.remainders[place])  # type: ignore[no-any-return]
 
     @property
     def weights(self) -> Stream[Number]:
-        """The stream of `self[i]`."""
+        """The stream of `self[i]`.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").weights.take(2)
+        (1/2, 1/4)
+        """
         return self._weights
 
     @cached_property
     def remainders(self) -> Stream[Number]:
-        """The stream of `self.remainder(n)`."""
+        """The stream of `self.remainder(n)`.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").remainders.take(2)
+        (1, 1/2)
+        """
         return Stream._of(Indexed(self.remainder, remember=False), Recipe(getattr, (self, "remainders")))
 
     @property
     def breaks(self) -> Stream[Number] | None:
-        """The proportions that it was broken by, if it came from `stick_break`."""
+        """The proportions that it was broken by, if it came from `stick_break`.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").breaks.take(2)
+        (1/2, 1/2)
+        """
         breaks, offset, divisor = self._base.breaks, self._weights._offset, self._weights._divisor
         if breaks is None or not self._is_shifted:
             return breaks
@@ -192,7 +216,12 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
         )
 
     def take(self, n: int) -> tuple[Number, ...]:
-        """The first n weights."""
+        """The first n weights.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").take(2)
+        (1/2, 1/4)
+        """
         n = whole(n, "the number of outcomes")
         check_size("these weights", n)
         if n > 1000:
@@ -202,7 +231,12 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
         return self.weights.take(n)
 
     def truncate(self, n: int) -> Dist[int]:
-        """The finite distribution that keeps outcomes 0 to n - 1 and gives all the rest to n."""
+        """The finite distribution that keeps outcomes 0 to n - 1 and gives all the rest to n.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").truncate(2)
+        1/2|0> + 1/4|1> + 1/4|2>
+        """
         n = size(n, "the number of outcomes")
         if isinstance(n, Symbolic):
             return Dist.from_formula(lambda i: self[i] if i < n else self.remainder(n), up_to(n), check=False)
@@ -210,7 +244,12 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
         return with_table(without_zeros(dict(enumerate(weights))), total)
 
     def mass(self) -> Any:
-        """The sum of all weights: exact for a stick with periodic or rational-formula breaks."""
+        """The sum of all weights: exact for a stick with periodic or rational-formula breaks.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").mass()
+        1
+        """
         if self._base.moments:
             return 1 - self._rescaled(ZERO)
         if self.breaks is None:
@@ -219,12 +258,23 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
             )
         return stick_mass(self.breaks)
 
+    @naming_door()
     def cdf(self, x: Plain) -> Number:
-        """The probability of an outcome that is at most x."""
+        """The probability of an outcome that is at most x.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").cdf(2)
+        7/8
+        """
         return 1 - self.remainder(max(0, math.floor(exact(x, "the bound")) + 1))
 
     def quantile(self, q: Plain) -> int:
-        """The least outcome whose cdf is at least q, if a bounded search finds it."""
+        """The least outcome whose cdf is at least q, if a bounded search finds it.
+
+        >>> from coalg import geometric
+        >>> geometric("1/2").quantile("90%")
+        3
+        """
         level = rational(probability(q, "the level of a quantile"), "the level of a quantile")
         low, high = -1, 0
         while self.cdf(high) < level:
@@ -232,7 +282,8 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
                 high >= 2**10 and (level == 1 or split(self.remainder(high))[1].bit_length() > 2**20)
             ):
                 raise UndecidedError(
-                    f"outcomes up to {high} do not reach the level {level!r}, and later ones may not"
+                    f"outcomes up to {high} do not reach the level {level!r}, and later ones may not; "
+                    ".approximate() can look further"
                 )
             low, high = high, 2 * high + 1
         while high - low > 1:
@@ -328,9 +379,15 @@ def _probability_at(values: Colist[Any], name: str, i: Size) -> Number:
         return ONE  # the last piece of a stick takes all that is left
 
 
+class _Breaks(Indexed):
+    """Values that are checked to be breaks."""
+
+
 def _valid_breaks(breaks: Colist[Any]) -> Stream[Number]:
     """Breaks that are checked as they are read, and go on with 1 where they end."""
-    valid = Indexed(partial(_probability_at, breaks, "a break"))
+    if isinstance(breaks._source, _Breaks) and isinstance(breaks, Stream) and breaks._divisor is None:
+        return breaks  # so that the sticks of ever later breaks do not nest
+    valid = _Breaks(partial(_probability_at, breaks, "a break"))
     valid.shape = breaks._shape
     return Stream._of(valid, Recipe(attrgetter("breaks"), (_Stick(breaks),)))
 

@@ -1,7 +1,7 @@
 """Sums over all the naturals, exactly.
 
-The term is run on an unknown k. From some place on it must be one formula on each residue class, and that a sum
-of hypergeometric terms, each of which is shown to converge. The terms before that place are added one by one.
+The term is run on an unknown k. From some place on it must be one formula on each residue class, and that
+a sum of hypergeometric terms, each of which is shown to converge. The earlier terms are added one by one.
 """
 
 import math
@@ -95,8 +95,8 @@ def _exactly(x: Any) -> Number:
 def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number) -> Any:
     """e^-decay times the sum of weight(k) f(k), for weights whose own sum converges.
 
-    Where a symbol stands in the ratio of neighbours, the sum is shown to converge only by those weights: if f is
-    `bounded`, or leaves their ratio no larger.
+    Where a symbol stands in the ratio of neighbours, the sum is shown to converge only by those weights:
+    if f is `bounded`, or leaves their ratio no larger.
     """
 
     def term(k: Any) -> Number:

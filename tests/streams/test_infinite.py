@@ -132,10 +132,9 @@ def test_refusals():
         omega.mean,
         stick_break(Stream(lambda _: "1/2")).mass,
         stick_break(Stream.constant(0).map(abs) + 0).mass,
-        shift(geometric("1/2"))[1].mean,
     ):
         refuses(UndecidedError, "", undecided)
-    refuses(UndecidedError, "finite set", omega.prob, bool)
+    refuses(UndecidedError, "approximate", omega.prob, lambda k: k.bit_count() % 2)
     refuses(UndecidedError, "do not reach", omega.quantile, 1)
     refuses(UndecidedError, "do not reach", stick_break(Stream.constant(0)).quantile, "1/2")
     refuses(ValueError, "reach 4/3", InfiniteDist(lambda _: "1/3").__getitem__, 3)

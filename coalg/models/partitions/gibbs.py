@@ -52,7 +52,7 @@ def stirling_numbers(more: int, stay: Any, alpha: Any, most: int, step: Any = 1)
 
 
 def _seatings_weight(alpha: Number, n: int, most: int) -> list[Any]:
-    """S(n, 0..most): the sum, over the seatings of n at so many tables, of the product of the tables' weights."""
+    """S(n, 0..most): over the seatings of n at so many tables, the sum of the product of their weights."""
     check_size("these Stirling numbers", n * most)
     return stirling_numbers(n, exact(0), alpha, most)
 
@@ -265,7 +265,7 @@ class Gibbs(Restaurant):
         return self.partitions(n).fold(lambda found, j, c: c if j == m else found, 0)
 
     def spectrum(self, n: Plain, most: Plain | None = None) -> dict[int, Number]:
-        """The frequency spectrum: for each size j up to n, or up to `most`, the expected number of tables of j.
+        """The frequency spectrum: the expected number of tables of each size j, up to n or to `most`.
 
         It is C(n, j) (1 - alpha)_(j-1) times the weight of all the ways to seat the others elsewhere.
 

@@ -1,7 +1,8 @@
 """The skewer of the up-down restaurant, exactly (Forman et al., *WXML Final Report*).
 
-Write s = 1/(1 + level), and NB(r) for the law (r)_j / j! s^r (1 - s)^j. A run(u) is NB(u) customers, seated by
-the ordered restaurant with the parameters (alpha, u). From the left, and independently, the skewer holds
+Write s = 1/(1 + level), and NB(r) for the law (r)_j / j! s^r (1 - s)^j. A run(u) is NB(u) customers,
+seated by the ordered restaurant with the parameters (alpha, u). From the left, and independently, the
+skewer holds
 
 1. a run(theta);
 2. for each starting table of m, with K ~ Binomial(m, s): nothing if K = 0, and otherwise one table of
@@ -80,7 +81,7 @@ class Skewer(Model, Integrable[Sizes]):
         return self._spread(u, sum(sizes)) * row.compositions(sum(sizes))[sizes]
 
     def _survivors(self, m: Size, now: Size, shift: Any, least: int) -> Any:
-        """The chance that K >= least of m stay, and that K + NB(K + shift) is `now`, without the factor s^shift."""
+        """The chance that K >= least of m stay and K + NB(K + shift) is `now`, over s^shift."""
         s = self._s
         return total(
             up_to(min(m, now), least),

@@ -17,6 +17,7 @@ from coalg.defining import (
     brief,
     definition,
     exp,
+    naming_door,
     numeric,
     positive,
     rational,
@@ -61,6 +62,7 @@ class Poisson(Model, OnNaturals):
         """The rate, since every chance has the factor e^(-rate)."""
         return self.rate
 
+    @naming_door()
     def __getitem__(self, outcome: object) -> Any:
         k = whole_or_none(outcome)
         return exact(0) if k is None or k < 0 else self.weight(k) * exp(-self.rate)
@@ -68,6 +70,7 @@ class Poisson(Model, OnNaturals):
     def __iter__(self) -> NoReturn:
         raise InvalidTypeError("a Poisson law has no end; look up a count with [k]")
 
+    @naming_door()
     def cdf(self, x: Plain) -> Any:
         """The probability of a count that is at most x.
 

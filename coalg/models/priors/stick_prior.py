@@ -119,7 +119,7 @@ class StickPrior(Model, Integrable[InfiniteDist]):
         return on_sticks(channel)
 
     def bind(self, channel: Callable[[InfiniteDist], Distribution[Any]]) -> Any:
-        """The push of `iid(n)`, of `multinomial(n)`, or of a channel whose chances are polynomials in the weights.
+        """The push of `iid(n)`, `multinomial(n)` or a channel that is polynomial in the weights.
 
         >>> from coalg import bernoulli, iid
         >>> (iid(2) >> StickPrior(1, 2))[0, 0], StickPrior(1, 2).bind(lambda w: bernoulli(w[0] + w[1]))
