@@ -118,7 +118,7 @@ def check_labels(p: Any, outcomes: Collection[Any]) -> None:
         labels = like(p, p.items())
         known = outcomes if isinstance(outcomes, Mapping) else distinct(outcomes, "the outcomes")
         possible, named = finder(known), finder(labels)
-        stray = [x for x in labels if possible(x) is None]
+        stray = [x for x in labels if (Run.live or x not in known) and possible(x) is None]
         for x in stray:
             check_key(x, outcomes)
         if stray and any(isinstance(y, Real) for y in outcomes):

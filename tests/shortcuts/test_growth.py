@@ -46,3 +46,8 @@ def test_a_long_poisson_sum_holds_only_its_answer():
         with limits(bytes=10_000):
             found = poisson("7/3").cdf(n)
         assert found / poisson("7/3")[0] == sum(F(7, 3) ** k / plain_factorial(k) for k in range(n + 1))
+
+
+def test_a_deep_break_does_not_nest_the_sticks_before_it():
+    breaks = stick_unbreak(stick_break(Stream.periodic(["1/2", "1/3", "2/5"])))
+    assert (breaks[12_000], breaks[12_001]) == (F(1, 2), F(1, 3))
