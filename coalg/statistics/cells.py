@@ -12,6 +12,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coalg import Dist, Rational
 from coalg.decimals import Approximation
@@ -19,7 +20,6 @@ from coalg.decimals.sticks import Stick
 from coalg.exact.errors import InvalidValueError
 from coalg.kets.outcomes import by_value
 from coalg.sampling.draws import float_remainders
-from coalg.sampling.inputs import Floats
 from coalg.sampling.tables import float_table
 
 LEAST = 10
@@ -31,7 +31,7 @@ class Cells(NamedTuple):
     """A value's cell, or None if it cannot occur; and each cell's chance, or count among our own draws."""
 
     of: Callable[[Any], int | None]
-    weights: Floats
+    weights: NDArray[Any]
 
 
 def _is_numeric(values: Any) -> bool:
@@ -40,7 +40,7 @@ def _is_numeric(values: Any) -> bool:
 
 def _most_cells(samples: int) -> int:
     """The cells for a law of very many outcomes. More would cost more power than they bring."""
-    return math.ceil(2 * samples**0.4)
+    return math.ceil(2 * math.pow(samples, 0.4))
 
 
 def _pooled(weights: Sequence[float], least: float) -> list[int]:

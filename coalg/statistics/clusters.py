@@ -85,7 +85,11 @@ class ClusterPosterior(Distribution[Blocks]):
     def _decimal(self, log: float) -> Any:
         from flint import arb
 
-        error = self._logs[2]
+        if (error := self._logs[2]) > 0.01:
+            raise UndecidedError(
+                "the log evidence is too large, or too rough, to leave one digit; "
+                "for an impossible cluster return -inf"
+            )
         return Real.computed(lambda: arb(log, error).exp(), digits=self._digits or 1) if log > -np.inf else 0
 
     @cached_property
@@ -131,7 +135,7 @@ class ClusterPosterior(Distribution[Blocks]):
         >>> cluster_posterior(CRP(theta=1), [1, 2], sum).marginal_likelihood
         5/2
         """
-        return sum(self._terms)  # type: ignore[no-any-return]
+        return sum(self._terms[1:], self._terms[0])  # type: ignore[no-any-return]
 
     # Questions
 
@@ -157,11 +161,7 @@ class ClusterPosterior(Distribution[Blocks]):
         weights = {k: term for k, term in enumerate(self._terms, 1) if term != 0}
         if not self._digits:
             return Dist.from_weights(weights)
-        if (digits := min(self._digits, math.floor(-math.log10(5 * self._logs[2])))) < 1:
-            raise UndecidedError(
-                "the log evidence is too large, or too rough, to leave one digit; "
-                "for an impossible cluster return -inf"
-            )
+        digits = min(self._digits, math.floor(-math.log10(5 * self._logs[2])))
         chances = {k: w / self.marginal_likelihood for k, w in weights.items()}
         return DecimalLaw("the number of clusters", chances).approximate(digits)
 
@@ -238,7 +238,12 @@ class ClusterPosterior(Distribution[Blocks]):
         return self._completions(_SUM)
 
     def draws(self, count: int, random: np.random.Generator) -> list[Blocks]:
-        """Independent partitions, one block after another. `coalg.sampling.sample` calls this."""
+        """Independent partitions, one block after another. `coalg.sampling.sample` calls this.
+
+        >>> from coalg import CRP
+        >>> cluster_posterior(CRP(theta=1), [1], sum).draws(2, np.random.default_rng(1))
+        [((0,),), ((0,),)]
+        """
         check_events("this sample", 10 * count * self.points)
         left, columns = np.full(count, (1 << self.points) - 1), []
         for later in self._layers:
@@ -259,12 +264,22 @@ class ClusterPosterior(Distribution[Blocks]):
         return partitions
 
     def expect(self, f: Callable[[Blocks], Any] | None = None) -> Any:
-        """The mean of a function of the partition. It lists all partitions, so it serves up to 11 points."""
+        """The mean of a function of the partition. It lists all partitions, so it serves up to 11 points.
+
+        >>> from coalg import CRP
+        >>> cluster_posterior(CRP(theta=1), [1, 2], sum).expect(len)
+        7/5
+        """
         function(f, "what is averaged over partitions")  # type: ignore[type-var]
         return sum(self[x] * f(x) for x in self._partitions())  # type: ignore[misc]
 
     def map(self, f: Callable[[Blocks], X]) -> Dist[X]:
-        """The exact law of a function of the partition. It lists them all, so it serves up to 11 points."""
+        """The exact law of a function of the partition. It lists them all, so it serves up to 11 points.
+
+        >>> from coalg import CRP
+        >>> cluster_posterior(CRP(theta=1), [1, 2], sum).map(lambda blocks: blocks[0])
+        2/5|(0,)> + 3/5|(0, 1)>
+        """
         if self._digits:
             raise UndecidedError("a decimal posterior has no exact map; use prob, expect or sample")
         return Dist.from_formula(self.__getitem__, self._partitions(), check=False).map(f)

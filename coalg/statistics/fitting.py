@@ -105,9 +105,9 @@ def fit(counts: Counts, *, alpha: Plain | None = None, theta: Plain | None = Non
     If only one species was seen, or each only once, the likelihood has no maximum, and an error says so.
 
     >>> fit([40, 9, 4, 2, 2, 1, 1, 1, 1, 1, 1, 1])
-    64 individuals of 12 species, log-likelihood ...
-    alpha = 0.5... (standard error ...)
-    theta = ... (standard error ...)
+    64 individuals of 12 species, log-likelihood -78.39
+    alpha = 0.5275 (standard error 0.198)
+    theta = 0.437611 (standard error 1.25)
     """
     sizes = observed(counts)
     count(sum(sizes), "the number of individuals")

@@ -80,7 +80,7 @@ def _cannot_give(law: Any, x: Any) -> bool:
             formula = formula_of(law)
             return formula.outcomes.read(x) is None if formula else x not in law
         case ClusterPosterior():
-            return law[x] == 0
+            return not law[x]
         case DecimalLaw():
             return x not in law.chances
         case InfiniteDist() | Poisson():

@@ -125,27 +125,47 @@ class Neutrality:
 
     @property
     def homozygosity(self) -> Rational:
-        """Watterson's F: the sum of the squares of the alleles' frequencies."""
+        """Watterson's F: the sum of the squares of the alleles' frequencies.
+
+        >>> neutrality([2, 1]).homozygosity
+        5/9
+        """
         return Rational(sum(m * m for m in self.counts), sum(self.counts) ** 2)
 
     @cached_property
     def slatkin(self) -> Rational:
-        """The chance that the product of the counts is at least the observed one."""
+        """The chance that the product of the counts is at least the observed one.
+
+        >>> neutrality([2, 2]).slatkin
+        3/11
+        """
         return self._tail(_PRODUCT)
 
     @cached_property
     def watterson(self) -> Rational:
-        """The chance that the homozygosity is at most the observed one."""
+        """The chance that the homozygosity is at most the observed one.
+
+        >>> neutrality([2, 2]).watterson
+        3/11
+        """
         return self._tail(_SQUARES)
 
     @cached_property
     def slatkin_upper(self) -> Rational:
-        """The chance that the product of the counts is at most the observed one."""
+        """The chance that the product of the counts is at most the observed one.
+
+        >>> neutrality([3, 1]).slatkin_upper
+        8/11
+        """
         return self._tail(_PRODUCT, upper=True)
 
     @cached_property
     def watterson_upper(self) -> Rational:
-        """The chance that the homozygosity is at least the observed one."""
+        """The chance that the homozygosity is at least the observed one.
+
+        >>> neutrality([3, 1]).watterson_upper
+        8/11
+        """
         return self._tail(_SQUARES, upper=True)
 
     def __repr__(self) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Remainders:
         for top, (_, s) in zip(tops, pairs, strict=True):
             largest[s] = max(largest[s], top)
         units = [Rational(scale / bottom) for scale, bottom in zip(self.scales, bottoms, strict=True)]
-        common, bounds = [1], [Rational(1)]
+        common, bounds = [1], list[Any]([1])
         for t in range(1, len(units)):
             sizes = range(1, t + 1)
             common.append(math.lcm(*[units[s].denominator * common[t - s] for s in sizes]))

@@ -111,7 +111,7 @@ def next_blocks(weights: Floats, later: Floats, left: int) -> tuple[Ints, Floats
 def joined(n: int, i: int, j: int) -> Ints:
     """The sets that hold both or neither of two points: those of n - 1 points, of which one is the pair."""
     sets = np.arange(1 << n)
-    return sets[sets >> i & 1 == sets >> j & 1]
+    return np.flatnonzero(sets >> i & 1 == sets >> j & 1)
 
 
 def pair_sums(values: Floats) -> Floats:
@@ -121,4 +121,5 @@ def pair_sums(values: Floats) -> Floats:
         view = sums.reshape(-1, 2, 1 << i)
         view[:, 0] += view[:, 1]
     singles = 1 << np.arange(n)
-    return sums[singles[:, None] | singles]
+    matrix: Floats = sums[singles[:, None] | singles]
+    return matrix

@@ -146,6 +146,8 @@ def test_refusals():
         impossible = cluster_posterior(EWENS, [1, 2], lambda _, x=nothing: x, log=log)
         for question in (impossible.tables, impossible.mode, impossible.co_clustering):
             refuses(ZeroDivisionError, "impossible", question)
+    huge = cluster_posterior(EWENS, [1, 2], lambda cluster: -1e18 * (len(cluster) - 1), log=True)
+    refuses(UndecidedError, "return -inf", huge.together, 0, 1)
     refuses(ValueError, "0 to 1, not 2", cluster_posterior(EWENS, [1, 2], sum).together, 0, 2)
     endless = cluster_posterior(EWENS, [2**i for i in range(11)], lambda c: Rational(1, 10**9 + sum(c)))
     with limits(bytes=10**6):

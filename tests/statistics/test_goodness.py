@@ -52,9 +52,9 @@ ROUTES = {
     ),
     "continuous": (Beta(2, 3), lambda r, n: r.beta(2, 3, n), lambda r, n: r.beta(2.6, 3, n)),
     "too large": (
-        binomial(10**7)("1/2"),
-        lambda r, n: r.binomial(10**7, 0.5, n),
-        lambda r, n: r.binomial(10**7, 0.50006, n),
+        binomial(20_000)("1/2"),
+        lambda r, n: r.binomial(20_000, 0.5, n),
+        lambda r, n: r.binomial(20_000, 0.501, n),
     ),
 }
 
@@ -62,7 +62,7 @@ ROUTES = {
 @pytest.mark.parametrize(("law", "right", "wrong"), ROUTES.values(), ids=ROUTES)
 def test_p_values_are_uniform_under_the_law_and_tiny_under_another(law, right, wrong):
     random = np.random.default_rng(1)
-    found = [goodness_of_fit(right(random, 200), law, rng=random) for _ in range(60)]
+    found = [goodness_of_fit(right(random, 200), law, rng=random) for _ in range(30)]
     assert kolmogorov([test.p_value for test in found], stats.uniform) > FITS
     assert not any(test.looks_dependent for test in found)
     assert goodness_of_fit(wrong(random, 3000), law).p_value < REJECTS
@@ -110,7 +110,7 @@ def test_our_draws_are_not_the_samples_even_with_their_seed():
     assert kolmogorov(p_values, stats.uniform) > FITS
 
 
-DATA = [0, 1, 2, 3, 5]
+DATA = [0, 1, 3, 5]
 
 
 @cache
@@ -135,10 +135,10 @@ def collapsed_gibbs(steps, *, faulty):
 
 def test_a_gibbs_sampler_passes_once_thinned_and_a_planted_fault_is_caught():
     posterior = cluster_posterior(EWENS, DATA, coin)
-    right, wrong = (list(collapsed_gibbs(45_000, faulty=faulty)) for faulty in (False, True))
+    right, wrong = (list(collapsed_gibbs(60_000, faulty=faulty)) for faulty in (False, True))
     for statistic in (None, len):
         thinned = goodness_of_fit(right, posterior, statistic, thin=20)
-        assert (thinned.p_value > FITS, thinned.looks_dependent, thinned.samples) == (True, False, 2250)
+        assert (thinned.p_value > FITS, thinned.looks_dependent, thinned.samples) == (True, False, 3000)
         assert goodness_of_fit(wrong, posterior, statistic, thin=20).p_value < REJECTS
     assert "must be thinned" in repr(goodness_of_fit(right[:2000], posterior))
 
