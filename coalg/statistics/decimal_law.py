@@ -30,7 +30,7 @@ class DecimalLaw(Distribution[int]):
         self.route = _Known(self)
 
     def __repr__(self) -> str:
-        return f"<{self.name}>"
+        return self.name
 
     def expect(self, f: Callable[[int], Any] | None = None) -> Any:
         self.unanswered("expectation")
