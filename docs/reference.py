@@ -39,7 +39,7 @@ RESULTS = {
 }
 """Classes that users get back, and need not import."""
 HOOKS = {
-    *("as_state", "with_state", "holds_unknowns", "needs_value", "taint", "difference"),
+    *("as_state", "with_state", "holds_unknowns", "needs_value", "taint", "difference", "is_typed", "run"),
     *("glimpse", "sort_rank", "substituted", "to_latex", "to_text"),
 }
 """Methods that only the library calls."""

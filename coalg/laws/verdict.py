@@ -17,7 +17,8 @@ Scope = Literal["as stated", "listed sizes", "all sizes"]
 class Verdict(Mathematical):
     """The outcome of `Law.check`. It is true if the outcome is the expected one: see `ok`.
 
-    `status` is "proved", "tested", "refuted" or "error".
+    `status` is "proved", "tested", "refuted" or "error". A proof has a `scope`. A refutation has a
+    `counterexample`, with the sides `left` and `right`. A tested law has a `reason`, a `line` and `advice`.
 
     >>> from coalg.laws import LessThan, law, probabilities
     >>> verdict = law(r=probabilities())(lambda r: LessThan(r * (1 - r), "1/4")).check()

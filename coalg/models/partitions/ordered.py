@@ -21,6 +21,8 @@ from coalg.prover.lists import length, product_of, tabulate, total
 class OrderedCRP(Restaurant):
     """The ordered restaurant, for 0 <= alpha < 1 and theta >= 0, not both 0.
 
+    Its tables stand in a row. `unordered` is the `CRP` that forgets their order.
+
     >>> OrderedCRP(alpha="1/2", theta=1).seat([2])
     1/2|(join, 0)> + 1/3|(open, 0)> + 1/6|(open, 1)>
     """
