@@ -10,8 +10,8 @@ from operator import mul
 from typing import Any, TypeVar
 
 from coalg.decimals.choice import route_of
-from coalg.decimals.routes import Enclosure, Route, ball_of, decimal
-from coalg.exact.balls import Ball, ball, precision
+from coalg.decimals.routes import Enclosure, Route, Unlisted, ball_of, decimal
+from coalg.exact.balls import Ball, ball, precision, rising_precisions
 from coalg.exact.counting import choose
 from coalg.exact.errors import InvalidValueError, TooLargeError, UndecidedError, brief
 from coalg.exact.inputs import function, positive, probability, rational, sequence, whole
@@ -65,13 +65,22 @@ class Approximation(Distribution[K]):
             return {key: self._shown(value) for key, value in x.items()}
         if isinstance(x, tuple):
             return tuple(map(self._shown, x))
-        return x.approximate(self.digits) if isinstance(x, Distribution) else decimal(x, self.digits)
+        if isinstance(x, Distribution):
+            return x.approximate(self.digits)
+        if isinstance(x, Real):  # a function's floats may be too rough
+            balls = map(x.ball, rising_precisions(self._bits + _GUARD_BITS, 64 * (self._bits + _GUARD_BITS)))
+            if x.is_finite and not any(map(self._is_enough, balls)):
+                raise UndecidedError(f"the answer is known only as {x}, short of {self.digits} digits")
+        return decimal(x, self.digits)
 
     def _real(self, x: Ball) -> Real:
         return Real.computed(lambda: x, digits=self.digits)
 
     def _is_tight(self, x: Ball) -> bool:
         return bool(x.is_finite() and x.rad() * 10**self.digits <= x.abs_lower())
+
+    def _is_enough(self, x: Ball) -> bool:
+        return self._is_tight(x) or bool(x.rad() * 100**self.digits <= 1)
 
     def _by_formula(self, formula: Callable[[], Ball | None]) -> Real | None:
         for bits in (self._bits + _GUARD_BITS, 8 * (self._bits + _GUARD_BITS)):
@@ -107,7 +116,7 @@ class Approximation(Distribution[K]):
 
     def _enclosed(self, measure: Callable[[Enclosure], Ball]) -> Real:
         found, x = self._refined(measure, self._is_tight)
-        if self._is_tight(x) or x.rad() * 100**self.digits <= 1:
+        if self._is_enough(x):
             return self._real(x)
         raise UndecidedError(
             f"the answer is known only as {x.str(self.digits)}, short of {self.digits} digits, "
@@ -208,19 +217,19 @@ class Approximation(Distribution[K]):
         @cache
         def largest() -> Any:
             if stated is not None:
-                return stated
+                return ball_of(stated)
             if (outcomes := self.route.outcomes()) is None:
                 raise UndecidedError(
                     "this expectation has no closed form, and far outcomes could carry any share of it; "
                     "give a bound on its values, as in expect(f, bound=1) or mean(bound=100)"
                 )
-            return max(abs(value(x)) for x in outcomes)
+            return max(ball_of(value(x)).abs_upper() for x in outcomes)
 
         def measure(found: Enclosure) -> Ball:
             values = [ball_of(value(x)) for x in found.chances]
             if stated is not None and any(abs(y) > ball_of(stated) for y in values):
                 raise InvalidValueError(f"a value here is larger than the bound, {stated!r}")
-            rest = found.lost if found.lost.is_zero() else found.lost * ball_of(largest())
+            rest = found.lost if found.lost.is_zero() else found.lost * largest()
             return sum(map(mul, found.chances.values(), values), rest.union(-rest))
 
         def roughly() -> Any:
@@ -256,7 +265,7 @@ class Approximation(Distribution[K]):
                 return self._shown(self.law.moment(order, f, central=True))  # type: ignore[no-any-return]
         for law in (self, self.approximate(2 * self.digits + 5)):
             x = (found := law._central(order, f, size)).ball(4 * (self._bits + _GUARD_BITS))
-            if self._is_tight(x) or (law is not self and x.rad() * 100**self.digits <= 1):
+            if self._is_tight(x) or (law is not self and self._is_enough(x)):
                 return found.to_digits(self.digits)
         raise UndecidedError(f"this moment is known only as {x.str(self.digits)}")
 
@@ -346,7 +355,7 @@ class Approximation(Distribution[K]):
         >>> poisson(1).approximate(digits=4).map(lambda k: k % 2).to_dict()
         {0: 0.5677, 1: 0.4323}
         """
-        return self._made(Image(self.law, function(f, "what map applies")))
+        return self._made(Image, function(f, "what map applies"))
 
     def bind(self, channel: Callable[[K], Distribution[T]]) -> Approximation[T]:
         """Draw x, then draw from channel(x), which may be a law of any kind. The same as `channel >> self`.
@@ -355,7 +364,7 @@ class Approximation(Distribution[K]):
         >>> uniform([1, 2]).approximate().bind(lambda t: CRP(theta=t).tables(10**4)).median()
         13
         """
-        return self._made(Mixture(self.law, function(channel, "what bind applies")))
+        return self._made(Mixture, function(channel, "what bind applies"))
 
     def given(self, p: PredicateLike[K]) -> Approximation[K]:
         """Condition on an event or a soft predicate. On a law too large to list, its values must not pass 1.
@@ -364,10 +373,13 @@ class Approximation(Distribution[K]):
         >>> poisson(1).approximate(digits=4).given(lambda k: k > 0)[1]
         0.582
         """
-        return self._made(Conditioned(self.law, p))
+        return self._made(Conditioned, p)
 
-    def _made(self, law: Distribution[T]) -> Approximation[T]:
-        return Approximation(route_of(law), self.digits)
+    def _made(self, kind: type[Derived[Any]], argument: Any) -> Approximation[Any]:
+        if isinstance(self.route, Unlisted):  # its own verb may give a law that has outcomes to list
+            with suppress(UndecidedError):
+                return Approximation(route_of(getattr(self.law, kind.verb)(argument)), self.digits)
+        return Approximation(route_of(kind(self.law, argument)), self.digits)
 
     def approximate(self, digits: int = 9) -> Approximation[K]:
         """The same law, to another number of digits.

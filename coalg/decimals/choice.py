@@ -17,6 +17,7 @@ from coalg.kets.dist import Dist, formula_of
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import CHECKED, EAGER
 from coalg.kets.sets import Span
+from coalg.models.partitions.gibbs import Gibbs
 from coalg.models.partitions.restaurant import CRP
 from coalg.models.partitions.updown import Skewer
 from coalg.models.populations.jumps import Poisson
@@ -36,7 +37,7 @@ def _by_formula(law: Dist[Any]) -> Route | None:
             return counts.hits(law, family) if n > EAGER else None
         case Openings(CRP(alpha=Rational() as alpha, theta=Rational() as theta) as crp) as family:
             return Tables(law, family, alpha, theta) if type(crp) is CRP else None
-        case None if span.how_many() > CHECKED and fits(span.how_many()):
+        case None | Openings(Gibbs(alpha=-1)) if span.how_many() > CHECKED and fits(span.how_many()):
             points = range(span.low, span.high + 1)
             if found := positive_ratios(formula.chance, points):
                 return counts.ByRatios(law, points, *found)

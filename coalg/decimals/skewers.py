@@ -1,5 +1,6 @@
 """The up-down restaurant's skewer, one number of customers after another."""
 
+from functools import cache
 from typing import Any
 
 from coalg.decimals.routes import Enclosure, Route, ball_of
@@ -19,11 +20,15 @@ class Compositions(Route):
     law: Skewer
     is_exact = False
 
+    def __init__(self, law: Skewer) -> None:
+        super().__init__(law)
+        self._chance = cache(law.__getitem__)
+
     def enclosure(self, bits: int, depth: int) -> Enclosure:
         found, most = Enclosure({}, ball(1)), (current_limits().outcomes // _COST).bit_length()
         with progress("listing compositions", 2**most) as done:
             for n in range(most):
-                found.chances.update({c: ball_of(p) for c in compositions_of(n) if (p := self.law[c])})
+                found.chances.update({c: ball_of(p) for c in compositions_of(n) if (p := self._chance(c))})
                 done(2 ** (n + 1))
                 if (left := 1 - found.total()) < ball(2) ** -depth:
                     break

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, ZeroDivisorError, brief
@@ -87,7 +87,9 @@ def chance_in(law: Any, x: Any) -> Any:
 class Derived(Integrable[K]):
     """A law made from `base` by one verb. It is not listed: look an outcome up, or use `approximate()`."""
 
-    verb: str
+    verb: ClassVar[str]
+    finite: ClassVar[Callable[[list[tuple[Any, Any]]], Any]]
+    """`Dist.from_terms`, which cannot be imported here, since a `Dist` makes mixtures."""
 
     def __init__(self, base: Distribution[Any], argument: Any) -> None:
         self.base, self.argument = base, argument
@@ -103,6 +105,16 @@ class Derived(Integrable[K]):
         if isinstance(p, set | frozenset | list):
             return sum([self[x] for x in distinct(p, "an event")], ring.add_all([]))
         return super().prob(p)
+
+    def given(self, p: PredicateLike[K]) -> Any:
+        """Condition on an event, a soft predicate or a likelihood. A set, range or mapping gives a `Dist`."""
+        if not isinstance(p, set | frozenset | list | range | dict):
+            return super().given(p)
+        weight = likelihood_of(p)
+        terms = [(x, self[x] * weight(x)) for x in distinct(p, "an event")]
+        if (evidence := sum(w for _, w in terms)) == 0:
+            raise impossible()
+        return Derived.finite([(x, w / evidence) for x, w in terms])
 
     def cdf(self, x: Plain) -> Any:
         """The probability of an outcome that is at most x."""

@@ -23,7 +23,7 @@ from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Substitution, Symbolic, number, share, substituted
 from coalg.kets import averages, folds, information, measure, series, sums, tables, transport
 from coalg.kets.averages import Observable, numeric
-from coalg.kets.derived import Mixture
+from coalg.kets.derived import Derived, Mixture
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER, Formula, as_it_stands, require_one, tabulated
 from coalg.kets.ket import Ket, listed_terms, terms_of
@@ -695,6 +695,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         return self
 
 
+Derived.finite = Dist.from_terms
 DistLike: TypeAlias = Dist[Any] | Mapping[Any, Plain] | str
 """The type of an argument that stands for a `Dist`: one itself, a mapping, or ket text.
 

@@ -6,6 +6,7 @@ from coalg.exact.polynomial import Ring
 from coalg.kets.dist import Dist, formula_of
 from coalg.kets.tables import Weights
 from coalg.models.partitions.gibbs import Gibbs
+from coalg.models.partitions.mixtures import Gnedin
 from coalg.models.partitions.restaurant import CRP
 
 K = TypeVar("K")
@@ -42,7 +43,7 @@ def in_family(law: Dist[K], family: Draws | Hits | Openings) -> Dist[K]:
     if (formula := formula_of(law)) is not None:
         formula.family = family
         if isinstance(family, Openings):
-            formula.has_decimals = type(family.prior) is CRP
+            formula.has_decimals = type(family.prior) is CRP or type(family.prior) is Gnedin
         else:
             formula.has_decimals = isinstance(family, Hits) and all(isinstance(x, int) for x in family)
     return law

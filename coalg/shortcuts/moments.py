@@ -125,10 +125,11 @@ def polynomial_of(law: Dist[Any], f: Any) -> _Polynomial | None:
     if isinstance(family, Openings) and type(family.prior) is not CRP:
         return None
     colours = list(family.urn) if isinstance(family, Draws) else None
+    size = family.more if isinstance(family, Openings) else formula.outcomes.at_least()
     if f is None:
         k = Variable("k")
-        return None if colours or formula.outcomes.at_least() <= EAGER else _Polynomial(symbol_for(k), [k])
-    if not callable(f) or formula.outcomes.at_least() <= _LONG:
+        return None if colours or size <= EAGER else _Polynomial(symbol_for(k), [k])
+    if not callable(f) or size <= _LONG:
         return None
     return _as_polynomial(f, colours, formula.outcomes)
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.counting import choose, rising
+from coalg.exact.integers import capped_choose
+from coalg.exact.limits import check_size
 from coalg.exact.polynomial import is_zero, same
 from coalg.exact.rational import Rational
 from coalg.exact.switch import shortcut
@@ -54,6 +56,10 @@ def counts_of_colours(law: Dist[Any], *colours: Any) -> Dist[Any] | None:
         own = find(family.urn, colours[0], 0)
         count = _hits(Hits(family.n, own, sum(family.urn.values()) - own, family.step))
         return named(count, f"a marginal of {formula.name}", Recipe(law.marginal, colours))
+    if isinstance(family, Draws) and not same(family.step, -1):
+        free = min(len(set(colours) & family.urn.keys()), len(family.urn) - 1)
+        bits = family.n * sum(family.urn.values()).bit_length() // 2
+        check_size("this marginal", capped_choose(family.n + free, free), bits)
     wanted = [by_value(x) for x in colours]
 
     def step(counts: tuple[int, ...], x: Any, count: int) -> tuple[int, ...]:

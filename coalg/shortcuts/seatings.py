@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from coalg.defining import method_law
-from coalg.exact import ring
+from coalg.exact import counting, ring
 from coalg.exact.inputs import sequence, size, whole
 from coalg.exact.integers import choose, partition_count
 from coalg.exact.limits import check_size
@@ -72,7 +72,17 @@ def when_it_is_needed(prior: Gibbs, n: Any, k: Any, more: int, start: int) -> Di
             prior, n, k, more, start
         )
 
-    law = Dist.from_formula(lambda j: table()[j], up_to(start + room, start), check=False)
+    def chance(tables: Any) -> Any:
+        if prior.alpha != -1:
+            return table()[tables]
+        j = tables - start  # here the Stirling numbers are Lah's, which have a closed form
+        return (
+            prior.opening_weight(n, k, more, j)
+            * counting.choose(more, j)
+            * counting.rising(n + k + j, more - j)
+        )
+
+    law = Dist.from_formula(chance, up_to(start + room, start), check=False)
     in_family(with_kernel(law, lambda: table_of(table())), Openings(prior, int(n), int(k), more, start))
     if start:
         return method_law(prior, "tables", more + 1, law)

@@ -161,6 +161,9 @@ def test_real_sizes():
         check(ewens.mean(), mpmath.harmonic(n), 20)
         check(ewens.variance(), mpmath.harmonic(n) - mpmath.zeta(2) + mpmath.zeta(2, n + 1), 20)
         check(crp.mean(), 2 * mpmath.rf(1 + half, n) / mpmath.rf(2, n - 1) - 2, 20)
+        # Gnedin's first table keeps everyone with the chance n gamma / (n - 1 + gamma).
+        species = Gnedin(gamma="1/2").tables(30_000).approximate()
+        check(species.cdf(1), F(30_000, 2 * 29_999 + 1), 9)
         # One cycle has the chance 1/n, and two have H(n - 1)/n.
         cycles = CRP(theta=1).tables(10**6).approximate()
         check(cycles[1], F(1, 10**6), 9)
@@ -229,6 +232,10 @@ def test_other_kinds_of_law():
     assert str(Dirichlet({"a": 1, "b": 2}).approximate(3).mean()) == "{'a': 0.333, 'b': 0.667}"
     assert str(gem(theta=2).approximate(3).expect(lambda w: w[0] * w[1])) == "0.0556"
     assert str(multinomial(1000)(uniform("abc")).approximate(4).mean()["a"]) == "333.3"
+    assert str((iid(2) >> gem(theta=2).approximate(3))[0, 0]) == "0.167"
+    assert len((multinomial(2) >> Dirichlet([1, 2]).approximate()).to_dict()) == 3
+    # Two tables at most: n draws from a uniform Beta all have one colour with the chance 2/(n + 1).
+    check(CRP(alpha=-1, theta=2).tables(10**15).approximate().moment(2), 4 - F(6, 10**15 + 1), 9)
     again = pickle.loads(pickle.dumps(CRP(theta=1).tables(10**9).approximate(5).map(abs)))
     assert again.digits == 5
 
@@ -254,6 +261,7 @@ def test_refusals():
         "probability is 0",
         binomial(999)("1/2").approximate().given(lambda k: k < 0).median,
     )
+    refuses(UndecidedError, "short of 20", binomial(300)("1/3").approximate(20).expect, math.sqrt)
     refuses(UndecidedError, "pole", Beta(1, 1).approximate().expect, lambda r: 1 / (2 * r - 1))
     refuses(UndecidedError, "diverges", Beta(1, 1).approximate().expect, lambda r: 1 / r)
     refuses(OverflowError, "limit", binomial(10**15)("1/3").approximate().median)

@@ -82,6 +82,7 @@ def test_a_lazy_table_is_the_definitions():
     for prior in (CRP(alpha="1/3", theta=2), Gnedin(gamma="1/2")):
         with without_shortcuts():
             expected = prior.new_tables([2, 1], 201)
+        assert prior.new_tables([2, 1], 201)[7] == expected[7]
         assert prior.new_tables([2, 1], 201) == expected
 
 

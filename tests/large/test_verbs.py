@@ -90,7 +90,8 @@ def test_mappings_and_sets():
     assert waiting.expect({0: 4, 2: -8, "x": 1}) == 1
     assert waiting.prob({1: "1/2"}) == waiting.prob(range(2, 3)) == waiting.prob((2, 2.0)) == F(1, 8)
     assert poisson(a).given(range(2)) == Dist({0: 1 / (1 + a), 1: a / (1 + a)})
-    assert pickle.loads(pickle.dumps(waiting.map(abs).given({1, 2})))[1] == F(2, 3)
+    assert pickle.loads(pickle.dumps(waiting.map(abs))).given({1, 2}) == Dist("2/3|1> + 1/3|2>")
+    assert poisson(3).map(lambda k: k + 1).given(range(3)) == Dist("1/4|1> + 3/4|2>")
 
 
 def test_a_finite_mixture_of_infinite_laws():
@@ -151,6 +152,21 @@ def test_stick_priors_against_their_breaks():
     refuses(ValueError, "polynomial", prior.expect, lambda w: 1 / (1 + w[0]))
     refuses(UndecidedError, "compares", gem(theta=1).expect, lambda w: w[0] > w[1])
     refuses(UndecidedError, "finite set", (iid(2) >> prior).prob, lambda x: x[0] == x[1])
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        # Each holds for most values, and fails or is undefined at some.
+        lambda p: Equal(geometric(p).expect(lambda k: (-1) ** k) * (2 - p), p),
+        lambda p: Equal(geometric("1/2").expect(lambda k: (2 * p) ** k) * (2 - 2 * p), 1),
+        lambda p: Equal(poisson(1).expect(lambda k: (k - 4 * p) / (k - 4 * p)), 1),
+        lambda p: Equal(stick_break(Stream.constant(p)).expect(lambda k: 1), 1),
+        lambda p: Equal(isinstance(Beta(1, 1).given(lambda x: (1 + p * x) * x / 2), Beta), False),
+    ],
+)
+def test_a_law_that_fails_at_an_edge_is_not_proved(claim):
+    assert law(p=probabilities(closed=True))(claim).check(examples=5).status != "proved"
 
 
 def test_proofs_sum_the_definition():
