@@ -7,10 +7,12 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 from brute import refuses
+from sampling.fit import FITS, REJECTS, chi_square, repeat
 from scipy.sparse import dok_array
 from scipy.sparse.linalg import expm_multiply
 
 from coalg import *
+from coalg.sampling import updown_scene
 
 MOST = 11
 
@@ -83,3 +85,14 @@ def test_refusals():
     refuses(ZeroDivisionError, "never has", row.updown((), 1).with_customers, 1)
     refuses(UndecidedError, "with_customers", row.updown((1,), 1).prob, len)
     refuses(TypeError, "no end", list, row.updown((1,), 1))
+
+
+@pytest.mark.parametrize(("alpha", "theta", "level"), [("1/4", "3/2", 0.5), (0, "1/2", 1), ("3/4", 0, 1.5)])
+def test_the_picture_has_this_law(alpha, theta, level):
+    row, small = OrderedCRP(alpha=alpha, theta=theta), [c for n in range(7) for c in compositions_of(n)]
+    seen = repeat(
+        4000, lambda rng: tuple(updown_scene(row, start=(3, 1), height=2, rng=rng).skewer(level).tolist())
+    )
+    law, mirror = (row.updown(start, level=level) for start in ((3, 1), (1, 3)))
+    assert chi_square(seen, {c: law[c] for c in small}) > FITS
+    assert chi_square(seen, {c: mirror[c] for c in small}) < REJECTS
