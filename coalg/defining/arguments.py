@@ -52,7 +52,8 @@ def labelled(values: MultisetLike | Iterable[Plain], read: Callable[[Plain], V],
     if isinstance(values, NumberedMultiset):
         values = values.counts
     elif isinstance(values, str) or is_labelled(values):
-        return amounts_of(values, read, name)  # type: ignore[arg-type]
+        # A multiset has no label whose count is 0, also where a proof does not know the count.
+        return amounts_of(values.to_dict() if isinstance(values, Multiset) else values, read, name)  # type: ignore[arg-type]
     given = as_list(values, name)
     return tabulate(length(given), lambda i: read(given[i]))
 

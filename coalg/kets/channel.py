@@ -431,8 +431,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if not self._is_opaque:  # it may equal one of another name
             return 0
         # The name of binomial(n) does not show an unknown n, whose hash a proof must hear of.
-        sizes = self._recipe and self._recipe.arguments
-        return hash((self._name, *[n for n in sizes or () if isinstance(n, Symbolic)]))
+        return hash((self._name, *_symbolic_arguments(self)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._recipe is None and self._wires != Wires():
@@ -604,6 +603,17 @@ def side_by_side(
         # A table on several wires need not list every combination of what they carry.
         both._inputs = lambda: [domains.spliced(x, ins) for x in domains.members(tuple(each_needs(None)))]
     return both
+
+
+def _symbolic_arguments(channel: Channel[Any, Any]) -> list[Symbolic]:
+    """The symbolic numbers in the call that makes a channel, and in those of its parts."""
+    found: list[Any] = [channel]
+    for x in found:
+        if isinstance(x, Channel):
+            found += x._stages if len(x._stages) > 1 else (x._recipe and x._recipe.arguments) or ()
+        elif isinstance(x, tuple | list):
+            found += x
+    return [x for x in found if isinstance(x, Symbolic)]
 
 
 def telling_inputs(first: Channel[Any, Any], second: Channel[Any, Any]) -> list[Any] | None:

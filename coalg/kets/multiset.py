@@ -37,7 +37,7 @@ from coalg.kets.outcomes import (
 from coalg.notation.text import Gap, Term, elided
 from coalg.prover.core.run import Run
 from coalg.prover.kit import run_of
-from coalg.prover.lists import AnyLength, as_list, product_of, total
+from coalg.prover.lists import AnyLength, as_list, length, product_of, tabulate, total
 from coalg.stored import Public
 
 K = TypeVar("K")
@@ -92,7 +92,8 @@ class Multiset(Ket[K, int]):
         >>> Multiset.from_counts([2, 0, 1])
         2|0> + 1|2>
         """
-        return NumberedMultiset(as_list(counts, "the counts"))  # type: ignore[no-any-return]
+        given = as_list(counts, "the counts")
+        return NumberedMultiset(tabulate(length(given), lambda i: size(given[i], "a multiplicity")))  # type: ignore[no-any-return]
 
     @staticmethod
     def of(items: Iterable[L]) -> Multiset[L]:

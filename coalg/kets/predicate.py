@@ -418,3 +418,24 @@ def made_by(recipe: Recipe, function: Callable[[K], Any], domain: Iterable[K] | 
 
 def as_predicate(p: PredicateLike[K]) -> Predicate[K]:
     return p if isinstance(p, Predicate) else Predicate(p)
+
+
+def side_by_side(
+    first: Predicate[Any], second: Predicate[Any]
+) -> tuple[Mapping[Any, Number], Mapping[Any, Number], tuple[Number, Number] | None]:
+    """All the values of two predicates: at the outcomes that either lists, and then at any other one."""
+    mine, theirs = first._extent, second._extent
+    elsewhere = None
+    if mine.restricted or theirs.restricted:
+        inputs = [
+            own.listed if own.restricted else other.listed for own, other in ((mine, theirs), (theirs, mine))
+        ]
+    elif mine.elsewhere is None or theirs.elsewhere is None:
+        raise InvalidTypeError(
+            "a predicate that is a function has no finite domain; give inputs with on=[...]"
+        )
+    else:
+        inputs, elsewhere = [mine.listed + theirs.listed] * 2, (mine.elsewhere, theirs.elsewhere)
+    tables = [distinct(outcomes, "the inputs") for outcomes in inputs]
+    a, b = (like(table, [(x, p(x)) for x in table]) for table, p in zip(tables, (first, second), strict=True))
+    return a, b, elsewhere

@@ -19,6 +19,7 @@ from coalg.exact.symbolic import Symbolic
 from coalg.kets import series
 from coalg.kets.multiset import Multiset, NumberedMultiset, counts_of, from_counts
 from coalg.kets.outcomes import Arrangement, Listing, find, holds_unknowns, labels_of, tally
+from coalg.prover.core.run import current_run
 from coalg.prover.lists import AnyLength, listed
 from coalg.stored import Recipe
 
@@ -64,6 +65,31 @@ class Outcomes(Collection[K], Generic[K]):
         if (count := self.how_many().__index__()) >> 62:
             raise TooLargeError("Python's len cannot give a number this large; use length()")
         return int(count)
+
+    def _refuse_unknowns(self, how: str) -> None:
+        """In a proof it may stand in for a range or a tuple, which compare otherwise."""
+        if self.holds_unknowns() and (run := current_run()):
+            run.give_up(f"a set of unknown size was {how}", "compare the sizes, or ask with `in`")
+
+    def holds_unknowns(self) -> bool:
+        """Whether it depends on an unknown of a proof."""
+        return holds_unknowns(self.recipe.arguments or ())
+
+    def __eq__(self, other: object) -> bool:
+        self._refuse_unknowns("compared")
+        if not isinstance(other, Outcomes):
+            return False
+        other._refuse_unknowns("compared")
+        if self.recipe == other.recipe:
+            return True
+        if self.how_many() != other.how_many():
+            return False
+        check_size("comparing these sets", self.how_many())
+        return all(x in other for x in self)
+
+    def __hash__(self) -> int:
+        self._refuse_unknowns("hashed")
+        return 0
 
     def __repr__(self) -> str:
         return f"{self.recipe.maker}({', '.join(map(brief, self.recipe.arguments or ()))})"
@@ -210,7 +236,7 @@ class Multisets(Outcomes[Multiset[K]]):
         most = (
             [count] * len(colours)
             if self.most is None
-            else [count if isinstance(m, Symbolic) else m for m in self.most]
+            else [whole(min(count, m), "a bound") for m in self.most]
         )
         room = [0, *accumulate(reversed(most))]
         stack: list[tuple[int, int, tuple[Any, ...]]] = [(0, count, ())]
@@ -224,7 +250,7 @@ class Multisets(Outcomes[Multiset[K]]):
 
 
 def multisets_of(colours: Iterable[K], size_: Plain, /, most: Iterable[Plain] | None = None) -> Multisets[K]:
-    """The multisets of this size over some colours. `most` bounds the count of each, unless by a symbol.
+    """The multisets of this size over some colours. `most` bounds each count, unless by your own symbol.
 
     >>> list(multisets_of("ab", 2)), len(multisets_of("abc", 100))
     ([2|a>, 1|a> + 1|b>, 2|b>], 5151)
@@ -235,7 +261,8 @@ def multisets_of(colours: Iterable[K], size_: Plain, /, most: Iterable[Plain] | 
     bounds = [count(m, "a colour's bound") for m in most]
     if len(bounds) != len(members):
         raise InvalidValueError(f"`most` needs one bound for each of the {len(members)} colours")
-    return Multisets(members, n, [n if isinstance(m, Symbolic) else m for m in bounds])
+    free = [isinstance(m, Symbolic) and not holds_unknowns(m) for m in bounds]
+    return Multisets(members, n, [n if is_free else m for m, is_free in zip(bounds, free, strict=True)])
 
 
 def _sizes(x: Any, what: str) -> Any:

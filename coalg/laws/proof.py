@@ -117,7 +117,11 @@ def formula(x: Any) -> Formula:
 def _place(where: Any) -> Formula:
     forms = {"[{}]": "[{}]", "|{}>": r"|{}\rangle"}
     parts = [
-        _joined([Formula(Text().outcome(key).replace("=", ""), Latex().value(key))], pattern, forms[pattern])
+        _joined(
+            [Formula(Text().outcome(key).replace("=", ""), Latex().value(key))],
+            pattern,
+            forms.get(pattern, rf"\text{{{{{pattern}}}}}"),
+        )
         for pattern, key in where
     ]
     return _joined(parts, "{}" * len(parts))

@@ -19,6 +19,8 @@ from coalg.exact.real import Real, as_real
 from coalg.exact.symbolic import Symbolic, exact
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.dist import Dist
+from coalg.kets.distribution import Distribution
+from coalg.kets.ket import Ket
 from coalg.prover.core.terms import has_sign
 from coalg.streams.comparison import Comparison, Difference, Where, value_or_end
 from coalg.streams.states import END
@@ -119,6 +121,8 @@ class Relation(Comparison):
             raise InvalidTypeError(
                 f"a side is the function {brief(left if isroutine(left) else right)}; call it"
             )
+        if left is not right and (_by_identity(left) or _by_identity(right)):
+            self.unlike(left, right, ())
         if self.signs != ZERO:
             raise InvalidTypeError(f"an inequality needs numbers, not {brief(left)} and {brief(right)}")
         return super().others(left, right)
@@ -130,7 +134,12 @@ class Relation(Comparison):
         )
 
     def dists(self, left: Dist[Any], right: Dist[Any], where: Where) -> Difference | None:
-        return None if self.signs == ZERO and left == right else super().dists(left, right, where)
+        found = None if self.signs == ZERO and left == right else super().dists(left, right, where)
+        if found and _by_identity(outcome := found.where[len(where)][1]):
+            raise InvalidTypeError(
+                f"a claim cannot tell whether the outcome {brief(outcome)} is on both sides"
+            )
+        return found
 
     def prefixes(self, left: Colist[Any], right: Colist[Any], depth: int, where: Where) -> Difference | None:
         self.saw_streams = True
@@ -138,6 +147,13 @@ class Relation(Comparison):
         if not found and not isinstance(left, Stream) and value_or_end(left, depth - 1) is END:
             self.longest = max(self.longest, len(left.take(depth)))
         return found
+
+
+def _by_identity(x: Any) -> bool:
+    """Whether x is a value that `==` tells from an equal one."""
+    if isinstance(x, tuple | Ket):
+        return any(map(_by_identity, x))
+    return isroutine(x) or (isinstance(x, Distribution | Colist) and type(x).__eq__ is object.__eq__)
 
 
 def _near(x: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from coalg.exact.errors import ZeroDivisorError, brief
 from coalg.exact.limits import check_size
-from coalg.exact.polynomial import Poly, Ring, is_zero
+from coalg.exact.polynomial import Poly, Ring
 from coalg.exact.symbolic import Number, share
 from coalg.kets.dist import Dist
 from coalg.kets.multiset import Multiset
@@ -41,7 +41,7 @@ class Evidence(NamedTuple):
 
     def sharp_place(self) -> int | None:
         """The position of the one value that it leaves its one variable, if it is of that kind."""
-        places = [i for i, w in enumerate(self.weights) if not is_zero(w)]
+        places = [i for i, w in enumerate(self.weights) if w]
         return places[0] if len(self.names) == len(places) == 1 else None
 
     def values(self) -> list[Number]:

@@ -21,7 +21,7 @@ from coalg.kets.measure import Measure
 from coalg.kets.multiset import Multiset, counts_of
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import Listing, by_value, distinct, find, holds_unknowns
-from coalg.kets.predicate import Predicate
+from coalg.kets.predicate import Predicate, side_by_side
 from coalg.kets.values import Model
 from coalg.notation.text import Text
 from coalg.prover.lists import AnyLength
@@ -174,13 +174,15 @@ class Comparison:
             inputs = telling_inputs(f, other)
         if inputs is None:
             raise InvalidTypeError(f"{brief(f)} has no finite domain; apply it, or give inputs with on=[...]")
-        if isinstance(f, Predicate) and not self.on:
-            inputs = tuple(distinct((*inputs, *(theirs or ())), "the inputs"))
         return (Listing if holds_unknowns(tuple(inputs)) else dict)([(x, f(x)) for x in inputs])
 
     def _functions(self, left: Any, right: Any, where: Where) -> Difference | None:
         if isinstance(left, Predicate) != isinstance(right, Predicate):
             return self.unlike(left, right, where)
+        if isinstance(left, Predicate) and not self.on:
+            mine, theirs, elsewhere = side_by_side(left, right)
+            rest = (*where, (" any other outcome", None))
+            return self._mappings(mine, theirs, where) or (elsewhere and self.difference(*elsewhere, rest))
         return self._mappings(self._applied(left, right), self._applied(right, left), where)
 
     def _models(self, left: Model, right: Model, where: Where) -> Difference | None:

@@ -10,6 +10,7 @@ from itertools import count
 
 import pytest
 import sympy
+from near_misses import is_proved
 
 from coalg import *
 from coalg.laws import *
@@ -192,6 +193,54 @@ REFUTED = {
 def test_a_hidden_fault_is_found(name):
     domains, body = REFUTED[name]
     assert law(**domains)(body).check(examples=5).status == "refuted"
+
+
+def z(n):
+    return (n - 7919) ** 2
+
+
+FLAT, NET = (
+    Beta(1, 1),
+    Network(
+        x=bernoulli("1/2"), y=lambda x: bernoulli(exact(1 + x) / 3), w=lambda y: bernoulli(exact(1 + y) / 4)
+    ),
+)
+# Each is false, or undefined, at n = 7919 or at r = SPOT, if not everywhere.
+IN_THE_LIBRARY = {
+    "an event": lambda n, r: Equal(Predicate({"a": 1}), Predicate({"a", "b"})),
+    "a predicate elsewhere": lambda n, r: Equal(Predicate({"a": r}), ~Predicate({"a": 1 - r})),
+    "a power under a prior": lambda n, r: Equal(FLAT.prob(lambda x: x ** z(n) == 1), 0),
+    "a logarithm under a prior": lambda n, r: Equal(
+        FLAT.prob(lambda x: (1 + (r - SPOT) ** 2 * x).log() == 0), 0
+    ),
+    "a sign under a prior": lambda n, r: Equal(FLAT.prob(lambda x: z(n) * x + (r - SPOT) ** 2 > 0), 1),
+    "a bound on a count": lambda n, r: Equal(len(list(multisets_of("ab", 1, most=[z(n), 1]))), 2),
+    "a support": lambda n, r: false_if(uniform(up_to(z(n))).support() == (0,)),
+    "a range": lambda n, r: false_if(n > 7918 and up_to(n) == up_to(n)),
+    "a label": lambda n, r: Equal(len(Dirichlet(Multiset({"a": z(n), "b": 1})).parameters), 2),
+    "evidence": lambda n, r: false_if(NET.given(y={0: (r - SPOT) ** 2, 1: 1}).separated("x", "w")),
+    "a channel's hash": lambda n, r: Equal(len({binomial(n) @ identity, binomial(7919) @ identity}), 2),
+    "a count": lambda n, r: Equal(Multiset.from_counts(tabulate(n, lambda i: z(i) - 1))[-1], 0),
+    "the most tables": lambda n, r: false_if(CRP(alpha=-1, theta=1 + z(n)).most_tables == 1),
+}
+
+
+@pytest.mark.parametrize("name", IN_THE_LIBRARY)
+def test_the_library_assumes_nothing_unseen(name):
+    assert not is_proved(Law(IN_THE_LIBRARY[name], {"n": sizes(), "r": unit}, listed=False))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda r: geometric(r).map(lambda k: k + 1), lambda r: dirac(geometric(r)), lambda r: (1, lambda: r)],
+)
+def test_values_that_compare_by_identity_refute_nothing(make):
+    verdict = Law(lambda r: Equal(make(r), make(r)), {"r": unit}, listed=False).check(examples=2)
+    assert (verdict.status, "a claim cannot" in verdict.reason) == ("error", True)
+
+
+def test_sets_compare_by_their_members():
+    assert partitions_of(3) == partitions_of(3, 5) != partitions_of(3, 2)
 
 
 def halving(threshold):

@@ -215,7 +215,7 @@ class Gibbs(Restaurant):
         """
         n = size(n, "the number of customers")
         law = product_law(
-            partitions_of(n, self.most_tables),
+            partitions_of(n, _most_among(self, n)),
             self._size_weight,
             front=lambda k: factorial(n) * self.V(n, k),
             check=self.checks_tables,
@@ -293,7 +293,7 @@ class Gibbs(Restaurant):
         2/3|((0,), (1,))> + 1/3|((0, 1),)>
         """
         n = size(n, "the number of customers")
-        seatings = set_partitions_of(n, self.most_tables)
+        seatings = set_partitions_of(n, _most_among(self, n))
         law = Dist.from_formula(
             lambda blocks: self.eppf([*map(len, blocks)]), seatings, check=self.checks_tables
         )
@@ -338,9 +338,15 @@ class Gibbs(Restaurant):
         return self.seat(now).map(lambda i: self._tidy((*sizes[:i], sizes[i] + 1, *sizes[i + 1 :])))
 
 
+def _most_among(prior: Gibbs, n: Size) -> int | None:
+    """The limit on tables, as a plain number also where a proof does not know it."""
+    most = prior.most_tables
+    return most if most is None or isinstance(most, int) else room_for(prior, 0, size(n, "the customers"))
+
+
 def room_for(prior: Gibbs, k: Size, more: int) -> int:
     """The most tables that `more` customers can add to k."""
-    return more if prior.most_tables is None else min(more, whole(prior.most_tables - k, "the free tables"))
+    return more if prior.most_tables is None else whole(min(more, prior.most_tables - k), "the free tables")
 
 
 @definition

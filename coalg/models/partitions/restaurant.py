@@ -49,7 +49,7 @@ class CRP(Gibbs):
         elif not has_symbols(t / a):
             m = whole_or_none(-t / a)
             require(self, exact(m or 0), "theta = -m alpha for a whole m >= 1, since alpha < 0")
-            self.fix(_limit=m, most_tables=m if isinstance(m, int) else None)
+            self.fix(_limit=m, most_tables=m)
 
     def rule(self, m: Size, n: Size, k: Size) -> Number:
         """The seating rule, with n customers at k tables: the chance of one of m, or for 0 of a new one."""

@@ -448,7 +448,14 @@ class Run(Judge):
             self.give_up(f"a branch depends on the sign of a symbol's {symbol_names(factor)}", advice)
         signs = self.signs(factor, ZERO if NONZERO in classes else ANY_SIGN)
         sides = [(wanted, wanted & signs) for wanted in classes if wanted & signs]
-        if self.almost_surely and len(sides) > 1:
+        if self.almost_surely and len(sides) > 1 and any(own == ZERO for _, own in sides):
+            # Only a polynomial that is not 0 throughout has its zeros on a set of measure 0.
+            if any(v.judge is self and isinstance(v, Unknown) and v.kind for v in factor.degrees()):
+                self.give_up(
+                    "an equation under a prior has a power or logarithm in it", "keep the size from 1 up"
+                )
+            if self._vanishes(factor):
+                return next(wanted for wanted, own in sides if own == ZERO)
             sides = [side for side in sides if side[1] != ZERO]
         if judge is not self or (len(sides) == 1 and (signs != ZERO or not self._solution(factor))):
             return sides[0][0]
