@@ -13,7 +13,7 @@ from timing import cpu_time, header, row, shown
 from coalg import *
 
 
-def wall_time(*arguments: str, rounds: int = 7) -> float:
+def command_time(*arguments: str, rounds: int = 7) -> float:
     """The least elapsed seconds of a Python process."""
     times = []
     for _ in range(rounds):
@@ -50,11 +50,11 @@ def main() -> None:
         row(name, shown(seconds), target)
 
     header("Whole processes, elapsed", "command", "ms", "target")
-    bare = wall_time("-c", "pass")
-    theirs = wall_time("-c", "import icepool") - bare
+    bare = command_time("-c", "pass")
+    theirs = command_time("-c", "import icepool") - bare
     row(
         "import coalg, less Python's start",
-        shown(wall_time("-c", "import coalg") - bare),
+        shown(command_time("-c", "import coalg") - bare),
         f"2 x {shown(theirs)} (icepool)",
     )
     for query, target in [
@@ -62,12 +62,16 @@ def main() -> None:
         ("CRP(theta=1).tables(100)", ""),
         ("CRP(theta=1).tables(1000)", ""),
     ]:
-        row(f"coalg eval '{query}'", shown(wall_time("-m", "coalg", "eval", query)), target)
+        row(f"coalg eval '{query}'", shown(command_time("-m", "coalg", "eval", query)), target)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "one.py")
         path.write_text("from coalg.laws import *\nlaw(r=probabilities())(lambda r: Equal(1 - (1 - r), r))\n")
-        row("coalg verify, one law", shown(wall_time("-m", "coalg", "verify", str(path))), "")
-    row("coalg verify --jobs 2", shown(wall_time("-m", "coalg", "verify", "--jobs", "2", rounds=1)), "60,000")
+        row("coalg verify, one law", shown(command_time("-m", "coalg", "verify", str(path))), "")
+    row(
+        "coalg verify --jobs 2",
+        shown(command_time("-m", "coalg", "verify", "--jobs", "2", rounds=1)),
+        "60,000",
+    )
 
 
 if __name__ == "__main__":
