@@ -56,6 +56,9 @@ def main(keyword: str = "") -> None:
         ("Other sizes and parameters", OTHERS),
         ("Tiny queries", TINY),
     ):
+        workloads = [workload for make in makers if keyword in title + (workload := make()).name]
+        if not workloads:
+            continue
         header(
             title,
             "workload",
@@ -67,9 +70,8 @@ def main(keyword: str = "") -> None:
             "fractions",
             "peak MiB",
         )
-        ratios = [measure(workload) for make in makers if keyword in title + (workload := make()).name]
-        if ratios:
-            print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x; least {min(ratios):.1f}x.")
+        ratios = list(map(measure, workloads))
+        print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x; least {min(ratios):.1f}x.")
 
 
 if __name__ == "__main__":

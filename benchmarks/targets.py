@@ -1,10 +1,10 @@
 """Times point queries, symbolic work, the import and whole commands."""
 
 import random
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from coalg.proofs.draws import multinomial_lemma
@@ -13,15 +13,20 @@ from timing import cpu_time, header, row, shown
 from coalg import *
 
 
-def command_time(*arguments: str, rounds: int = 7) -> float:
-    """The least elapsed seconds of a Python process."""
+def children_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def command_time(*arguments: str, rounds: int = 5) -> float:
+    """The least CPU seconds of a Python process."""
     times = []
     for _ in range(rounds):
-        start = time.perf_counter()
+        start = children_time()
         subprocess.run(
             [sys.executable, *arguments], check=True, capture_output=True, cwd=tempfile.gettempdir()
         )
-        times.append(time.perf_counter() - start)
+        times.append(children_time() - start)
     return min(times)
 
 
@@ -42,14 +47,14 @@ def main() -> None:
         (
             "multinomial lemma proved for all sizes",
             lambda: multinomial_lemma.check().status == "proved",
-            1000,
+            5000,
         ),
     ]:
         seconds, right = cpu_time(run)
         assert right, name
         row(name, shown(seconds), target)
 
-    header("Whole processes, elapsed", "command", "ms", "target")
+    header("Whole processes", "command", "ms", "target")
     bare = command_time("-c", "pass")
     theirs = command_time("-c", "import icepool") - bare
     row(
@@ -68,9 +73,9 @@ def main() -> None:
         path.write_text("from coalg.laws import *\nlaw(r=probabilities())(lambda r: Equal(1 - (1 - r), r))\n")
         row("coalg verify, one law", shown(command_time("-m", "coalg", "verify", str(path))), "")
     row(
-        "coalg verify --jobs 2",
-        shown(command_time("-m", "coalg", "verify", "--jobs", "2", rounds=1)),
-        "60,000",
+        "coalg verify, on one core",
+        shown(command_time("-m", "coalg", "verify", "--jobs", "1", rounds=1)),
+        "60,000 on two",
     )
 
 
