@@ -1,4 +1,4 @@
-"""Times coalg beside its peers, once their answers agree. An argument keeps the rows or tables that name it."""
+"""Times coalg beside its peers, once their answers agree. An argument picks rows or a table."""
 
 import statistics
 import sys
