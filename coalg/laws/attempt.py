@@ -11,7 +11,7 @@ from coalg.laws import hunting
 from coalg.laws.agreement import disagrees
 from coalg.laws.body import Quantified
 from coalg.laws.claims import Claim
-from coalg.laws.domains import Domain
+from coalg.laws.domains import Domain, are_whole
 from coalg.laws.generic import Generic
 from coalg.laws.origins import EmptyDomainError, Path
 from coalg.laws.points import Point
@@ -117,9 +117,7 @@ class Attempt:
             run.doubts.append(doubt_for(error))
         at_all_depths = any(readings[id(claim)][1].at_all_depths for claim in claims if id(claim) in readings)
         self.unbounded |= at_all_depths
-        self.bounded |= any(
-            claim.depth or (claim.on and all(type(x) is int for x in claim.on)) for claim in claims
-        )
+        self.bounded |= any(claim.depth or (claim.on and are_whole(claim.on)) for claim in claims)
         if claims and origin.has_streams and not self._has_known_size():
             self.bounded |= not (at_all_depths or origin.reads_anywhere)
         return CaseRecord(arguments, len(claims), [], [])

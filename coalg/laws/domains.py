@@ -6,6 +6,7 @@ Each gives test inputs, generic symbolic elements, and a Hypothesis `strategy` f
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from numbers import Rational as Exact
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from coalg import CRP, OrderedCRP
@@ -88,6 +89,11 @@ def _labels(labels: Iterable[T] | int) -> tuple[Any, ...]:
     return tuple(ordered(listed)) if isinstance(labels, set | frozenset) else listed
 
 
+def are_whole(values: Iterable[object]) -> bool:
+    """Whether these are all whole numbers, of any exact type."""
+    return all(isinstance(x, Exact) and not isinstance(x, bool) and x.denominator == 1 for x in values)
+
+
 def one_of(values: Iterable[T]) -> Domain[T]:
     """Each of these values. A list or a range may stand for this.
 
@@ -98,7 +104,7 @@ def one_of(values: Iterable[T]) -> Domain[T]:
 
     def build(supply: Supply) -> T:
         # An argument that ranges over a few whole numbers is a size by another name.
-        supply.origin.bounded |= supply.is_argument and all(type(x) is int for x in items)
+        supply.origin.bounded |= supply.is_argument and are_whole(items)
         return items[supply.choose(len(items))]
 
     return Domain(lambda: f"one of {brief([getattr(x, '__name__', x) for x in items])}", build)

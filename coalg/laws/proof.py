@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from coalg.exact.letters import name_in_latex
@@ -11,7 +11,7 @@ from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Form, Poly, Ring, V
 from coalg.exact.symbolic import Symbolic, number, symbol_for
 from coalg.kets.dist import Dist, series_of
 from coalg.laws.showing import SIDES
-from coalg.notation.latex import Latex
+from coalg.notation.latex import Latex, escaped
 from coalg.notation.text import Text, in_one_line, printable
 from coalg.prover.core.sums import Series
 from coalg.prover.core.unknowns import Condition, Step, negated
@@ -108,17 +108,24 @@ def formula(x: Any) -> Formula:
     if isinstance(x, list | tuple):
         inside = _listed([formula(y) for y in x])
         return inside if isinstance(x, list) or len(x) == 1 else _joined([inside], "({})")
-    text = str(x) if isinstance(x, Symbolic) else x if isinstance(x, str) else in_one_line(x)
-    if len(text) > _LONGEST:
-        return Formula(words := f"(a formula of {len(text):,} characters)", rf"\text{{{words}}}")
-    return Formula(text, Latex().value(x))
+    return _shown(x, lambda y: str(y) if isinstance(y, Symbolic | str) else in_one_line(y))
+
+
+def _shown(x: Any, write: Callable[[Any], str]) -> Formula:
+    try:
+        if len(text := write(x)) <= _LONGEST:
+            return Formula(text, Latex().value(x))
+        words = f"(a formula of {len(text):,} characters)"
+    except Exception:  # showing it would ask about unknowns, whose proof has ended
+        words = f"(a {type(x).__name__})"
+    return Formula(words, escaped(words))
 
 
 def _place(where: Any) -> Formula:
     forms = {"[{}]": "[{}]", "|{}>": r"|{}\rangle"}
     parts = [
         _joined(
-            [Formula(Text().outcome(key).replace("=", ""), Latex().value(key))],
+            [_shown(key, lambda x: Text().outcome(x).replace("=", ""))],
             pattern,
             forms.get(pattern, rf"\text{{{{{pattern}}}}}"),
         )

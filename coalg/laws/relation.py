@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from inspect import isroutine
 from typing import Any
@@ -20,8 +20,9 @@ from coalg.exact.symbolic import Symbolic, exact
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.dist import Dist
 from coalg.kets.distribution import Distribution
-from coalg.kets.ket import Ket
+from coalg.kets.values import Model
 from coalg.prover.core.terms import has_sign
+from coalg.streams.coalgebra import Coalgebra
 from coalg.streams.comparison import Comparison, Difference, Where, value_or_end
 from coalg.streams.states import END
 from coalg.streams.stream import Colist, Stream
@@ -134,11 +135,14 @@ class Relation(Comparison):
         )
 
     def dists(self, left: Dist[Any], right: Dist[Any], where: Where) -> Difference | None:
-        found = None if self.signs == ZERO and left == right else super().dists(left, right, where)
-        if found and _by_identity(outcome := found.where[len(where)][1]):
-            raise InvalidTypeError(
-                f"a claim cannot tell whether the outcome {brief(outcome)} is on both sides"
-            )
+        return None if self.signs == ZERO and left == right else super().dists(left, right, where)
+
+    def difference(self, left: Any, right: Any, where: Where = ()) -> Difference | None:
+        found = super().difference(left, right, where)
+        if found and len(found.where) > len(where):
+            pattern, key = found.where[len(where)]
+            if _by_identity(keys := [found.left, found.right] if pattern == " keys" else [key]):
+                raise InvalidTypeError(f"a claim cannot tell whether both sides hold {brief(keys[0])}")
         return found
 
     def prefixes(self, left: Colist[Any], right: Colist[Any], depth: int, where: Where) -> Difference | None:
@@ -150,10 +154,13 @@ class Relation(Comparison):
 
 
 def _by_identity(x: Any) -> bool:
-    """Whether x is a value that `==` tells from an equal one."""
-    if isinstance(x, tuple | Ket):
+    """Whether x holds a function, a stream or the like, which `==` tells from an equal one."""
+    if isinstance(x, Model):
+        x = tuple(x.arguments().values())
+    if isinstance(x, tuple | list | set | frozenset | Mapping):
         return any(map(_by_identity, x))
-    return isroutine(x) or (isinstance(x, Distribution | Colist) and type(x).__eq__ is object.__eq__)
+    is_ours = isinstance(x, Distribution | Colist | Coalgebra)
+    return isroutine(x) or (is_ours and type(x).__eq__ is object.__eq__)
 
 
 def _near(x: Any) -> Any:

@@ -136,7 +136,8 @@ class Tester:
 
     def hunt(self, point: Point, depth: int = TESTED_DEPTH) -> int | None:
         self._ties = min(self._ties, _MOST_TIES - 1) if point.wanted else self._ties
-        return self.test(point, depth, _FAR_CALLS)
+        # An input that a failed proof points to is worth more than one taken at random.
+        return self.test(point, depth, _FAR_CALLS * (4 if point.style == "fine" else 1))
 
     def _random(self, i: object, reach: int, style: Style = "varied") -> Point:
         return Point(f"{self.seed} {style} {i}", reach=reach, style=style)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from coalg.chains.markov_chain import MarkovChain
 from coalg.exact.errors import EndOfStreamError, InvalidTypeError, InvalidValueError, UndecidedError, brief
-from coalg.exact.inputs import whole
+from coalg.exact.inputs import sequence, whole
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import is_bool
 from coalg.exact.symbolic import Symbolic, exact
@@ -22,6 +22,7 @@ from coalg.kets.multiset import Multiset, counts_of
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import Listing, by_value, distinct, find, holds_unknowns
 from coalg.kets.predicate import Predicate, side_by_side
+from coalg.kets.sets import Outcomes
 from coalg.kets.values import Model
 from coalg.notation.text import Text
 from coalg.prover.lists import AnyLength
@@ -62,6 +63,8 @@ def _like(x: Any, other: Any) -> Any:
     """x in the other side's form, where a mathematician would identify the two."""
     if isinstance(x, InfiniteDist):
         return x.weights
+    if isinstance(x, Outcomes) and isinstance(other, set | frozenset):
+        return set(sequence(x, "this set", ordered=False))
     if isinstance(other, InfiniteDist) and isinstance(x, Dist):
         last = max(whole(i, "an outcome beside an InfiniteDist") for i in x)
         check_size("this distribution", last)

@@ -271,6 +271,17 @@ def test_very_long_numbers_are_shown():
     assert (verdict.portable().to_dict()["right"], "10^6020" in repr(verdict)) == ("[1]", True)
 
 
+def test_an_outcome_of_unknown_size_is_named_in_a_proof():
+    assert (
+        "(a Dist)"
+        in check(lambda n, r: Equal(dirac(d := binomial(n)(r)), dirac(d)), n=sizes(), r=U).explain()
+    )
+
+
+def test_listed_whole_numbers_of_any_type_are_sizes():
+    assert check(lambda n, k: AtMost(k, n + 6), n=sizes(), k=[factorial(3), exact(2)]).scope == "listed sizes"
+
+
 def test_scope_is_judged_for_each_argument():
     verdict = check(
         lambda phi, n: Equal(3 * n * flrn(phi)["a"], n * phi["a"]), phi=multisets("ab", 3), n=sizes()

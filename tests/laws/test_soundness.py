@@ -232,7 +232,16 @@ def test_the_library_assumes_nothing_unseen(name):
 
 @pytest.mark.parametrize(
     "make",
-    [lambda r: geometric(r).map(lambda k: k + 1), lambda r: dirac(geometric(r)), lambda r: (1, lambda: r)],
+    [
+        lambda r: geometric(r).map(lambda k: k + 1),
+        lambda r: dirac(geometric(r)),
+        lambda r: (1, lambda: r),
+        lambda r: dirac(gem(theta=r)),
+        lambda r: Multiset.of([geometric(r)]),
+        lambda r: {geometric(r): 1},
+        lambda r: {geometric(r)},
+        lambda r: Coalgebra(shift),
+    ],
 )
 def test_values_that_compare_by_identity_refute_nothing(make):
     verdict = Law(lambda r: Equal(make(r), make(r)), {"r": unit}, listed=False).check(examples=2)
@@ -241,6 +250,14 @@ def test_values_that_compare_by_identity_refute_nothing(make):
 
 def test_sets_compare_by_their_members():
     assert partitions_of(3) == partitions_of(3, 5) != partitions_of(3, 2)
+    assert Equal(partitions_of(2), {(2,), (1, 1)}).holds()
+
+
+def test_an_induction_leaves_no_bound_of_its_own_on_an_entry():
+    domains = {"n": sizes(), "s": lambda n: streams(between(0, 1 + n / 10**12))}
+    by_induction = Law(lambda n, s: AtMost(n * s[n], 2**n * s[n]), domains, listed=False)
+    assert is_proved(by_induction)
+    assert not is_proved(by_induction.with_body(lambda n, s: [by_induction(n, s), AtMost(s[0], 1)]))
 
 
 def halving(threshold):

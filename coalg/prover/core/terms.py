@@ -59,12 +59,11 @@ def term(
     arguments: tuple[Number, ...],
     facts: Callable[[Run, Unknown], object],
     *,
-    key: Hashable = None,
     whole: bool = False,
 ) -> Number:
     """The unknown for a function's value. When it is first made, `facts` records what is known of it."""
     home = owner(run, *arguments)
-    key = kind.key, form_of(*arguments) if key is None else key
+    key = kind.key, form_of(*arguments)
     if key not in home.case.made:
         name = kind.written([write(*split(x)) for x in arguments], latex=False)
         home.case.made[key] = unknown = Unknown(name, home, whole=whole, kind=kind, arguments=arguments)
@@ -290,7 +289,10 @@ class Entry(NamedTuple):
 
         if (known := run.root.case.scratch.get(Entry)) is not None:
             return exact(known(self.key, arguments[:count]))
-        return term(run, self, arguments, facts, key=form_of(*arguments[:count]), whole=self.whole)
+        # An induction may put other values in the bounds. That names another number, which must exist.
+        if low is not None and high is not None and not (low <= high if self.whole else low < high):
+            raise NotShownError
+        return term(run, self, arguments, facts, whole=self.whole)
 
     def written(self, arguments: list[str], *, latex: bool) -> str:
         places = ", ".join(arguments[: len(arguments) - sum(self.ends)])
