@@ -52,6 +52,23 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES if f"(docs/{page.name})" not in table] == []
 
 
+def test_the_readmes_figures_are_those_of_the_pages():
+    readme = read(ROOT / "README.md")
+    ratios = r"\*\*([\d.]+x)"
+    measured = re.findall(ratios, read(ROOT / "docs" / "performance.md").partition("\n## ")[0])
+    assert set() < set(re.findall(ratios, readme)) <= set(measured)
+    summary = read(ROOT / "docs" / "theorems.md").partition("\n## ")[0]
+    counts = {kind: int(n) for n, kind in re.findall(r"(\d+) (proved, \w+|tested)", summary)}
+    laws, tested = sum(counts.values()), counts["tested"]
+    sentence = re.search(r"\*\*Proofs.*", readme)[0]
+    assert list(map(int, re.findall(r"\d+", sentence))) == [
+        laws,
+        laws - tested,
+        counts["proved, all"],
+        tested,
+    ]
+
+
 def test_every_public_name_has_a_definition_and_an_example():
     entries = REFERENCE["entries"]()
     assert {entry.name for entry in entries} >= set(coalg.__all__)
