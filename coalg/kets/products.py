@@ -56,7 +56,7 @@ def product_law(
     def factor(x: Any, count: Any) -> Any:
         # An unknown count needs no case of its own for 0, if the weight is 1 there.
         absent = isinstance(count, Symbolic) and form.weight(x, 0) != 1 and count == 0
-        return 1 if absent or (type(count) is int and count == 0) else form.weight(x, count)
+        return 1 if absent or (not isinstance(count, Symbolic) and count == 0) else form.weight(x, count)
 
     def chance(x: Any) -> Any:
         if isinstance(x, NumberedMultiset):

@@ -1,11 +1,15 @@
 """Generic elements: a domain's decisions answered with unknowns, and with a case for each choice."""
 
+from collections.abc import Callable
+from typing import Any
+
 from coalg.exact.inputs import Size
 from coalg.exact.symbolic import Number, Symbolic, exact
-from coalg.laws.origins import MOST_LISTED, Origin, Path, Place
+from coalg.laws.origins import MOST_LISTED, EmptyDomainError, Origin, Path, Place
 from coalg.prover.core import ranges
 from coalg.prover.core.ranges import Bound
 from coalg.prover.core.run import Run
+from coalg.prover.core.templates import for_every
 from coalg.prover.core.terms import entry
 
 
@@ -33,6 +37,21 @@ class Generic(Origin):
             return ranges.interval(self.run, key, name, low, high, whole=whole)
         self.reads_anywhere |= any(isinstance(i, Symbolic) for i in place.positions)
         return entry(self.run, key, name, place.positions, low, high, whole=whole)
+
+    def check_elements(self, count: Size | None, element: Callable[[Size], Any]) -> None:
+        def exists(i: Size) -> bool:
+            try:
+                element(i)
+            except EmptyDomainError:
+                return False
+            return True
+
+        reads, recorded = self.reads_anywhere, len(self.run.steps)
+        found = for_every(self.run, 0, None if count is None else count - 1, exists)
+        self.reads_anywhere = reads
+        del self.run.steps[recorded:]
+        if count is None and found and not any(found):
+            raise EmptyDomainError
 
     def choose(self, place: Place, count: int, *, face: bool) -> int:
         if not place.positions:

@@ -66,6 +66,10 @@ class Origin(ABC):
     @abstractmethod
     def simplex(self, place: Place, names: list[str]) -> list[Number]: ...
 
+    def check_elements(self, count: Size | None, element: Callable[[Size], Any]) -> None:
+        """See that the elements of a stream or a lazy list can be built, whether or not a law reads them."""
+        element(0)
+
 
 class Supply:
     """What a domain builds one element from."""
@@ -129,10 +133,12 @@ class Supply:
 
     def stream(self, build: Builder) -> Stream[Any]:
         self.origin.has_streams = True
+        self.origin.check_elements(None, lambda i: self._element(build, i))
         return Stream(lambda i: self._element(build, i))
 
     def row(self, count: Size, build: Builder) -> Any:
         """A tuple, whose length may be unknown."""
         if isinstance(count, Symbolic):
+            self.origin.check_elements(count, lambda i: self._element(build, i))
             return listed(count, lambda i: self._element(build, i))
         return listed(count, lambda i: build(self.part(i, self.named(i, i))))

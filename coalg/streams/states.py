@@ -11,6 +11,7 @@ from types import FunctionType, NoneType
 from typing import Any
 
 from coalg.exact.inputs import is_whole
+from coalg.exact.rational import Whole
 from coalg.exact.symbolic import Number, Symbolic, exact
 from coalg.kets.values import HoldsSymbols
 from coalg.prover.core.doubts import NotShownError
@@ -60,7 +61,7 @@ def _skeleton(x: Any, numbers: list[Number]) -> Any:
 def _refilled(x: Any, numbers: Iterator[Number]) -> Any:
     if _is_number(x):
         value = next(numbers)
-        return plain(value, whole=isinstance(x, int) and is_whole(value))
+        return plain(value, whole=isinstance(x, int) and is_whole(value), kind=Whole)
     if isinstance(x, tuple):
         return getattr(type(x), "_make", type(x))([_refilled(y, numbers) for y in x])
     return x.with_state(_refilled(x.as_state()[1], numbers)) if hasattr(type(x), "as_state") else x

@@ -260,6 +260,46 @@ def test_an_induction_leaves_no_bound_of_its_own_on_an_entry():
     assert not is_proved(by_induction.with_body(lambda n, s: [by_induction(n, s), AtMost(s[0], 1)]))
 
 
+def leaking_sign(x, n):
+    tabulate(z(n), lambda j: total(x, lambda w: max(w, j) + min(w, j) - j + z(n) - 1))
+    return AtMost(0, total(x) + length(x) * (z(n) - 1))
+
+
+def absent_colours(n, m):
+    assume(n >= 7919 and m.size == 1)
+    draw = product_law(multisets_of(up_to(n - 1), 1), lambda x, c: 2, 1 / (2 * n), check=False)
+    return Equal(draw[m], 2**n / (2 * n))
+
+
+def tenths(n):
+    x = tabulate(n + 11, exact)
+    return Equal(x[1] / x[10] + x[2] / x[10] > x[3] / x[10], True)
+
+
+def large_state(n):
+    v = Stream.unfold(lambda p: (p, p), factorial(20))[n]
+    return Equal((v + 1) / v > 1, False)
+
+
+@pytest.mark.parametrize(
+    ("body", "domains"),
+    [
+        (leaking_sign, {"x": lists(positives()), "n": sizes()}),
+        (absent_colours, {"n": sizes(1), "m": lambda n: multisets(n)}),
+        (tenths, {"n": sizes()}),
+        (large_state, {"n": sizes()}),
+        (lambda x: AtMost(0, length(x)), {"x": lists(unit.map(lambda r: 1 / (r - SPOT)))}),
+    ],
+)
+def test_the_parts_of_the_prover_pass_on_nothing_false(body, domains):
+    assert not is_proved(Law(body, domains, listed=False))
+
+
+def test_there_is_no_stream_over_an_empty_domain():
+    domains = {"a": rationals(), "s": lambda a: streams(between(0, a))}
+    assert Law(lambda a, s: LessThan(0, a), domains, listed=False).check(examples=3).status == "proved"
+
+
 def halving(threshold):
     return Stream.unfold(lambda x: (int(x < threshold), x / 2), exact(1))
 

@@ -53,9 +53,12 @@ def interval(run: Run, key: Hashable, name: str, low: Bound, high: Bound, *, who
     return plain(run.value(run.case.made[key]), whole=whole)
 
 
-def plain(x: Number, *, whole: bool) -> Any:
-    """A whole number that is known is an `int`, as it is when the code runs on numbers."""
-    return x.numerator if whole and not isinstance(x, Symbolic) and x.denominator == 1 else x
+def plain(x: Number, *, whole: bool, kind: type[int] = int) -> Any:
+    """A whole number that is known is an `int`, as it is when the code runs on numbers.
+
+    Where it may have been an exact number there, its `kind` must be one whose quotients are exact.
+    """
+    return kind(x.numerator) if whole and not isinstance(x, Symbolic) and x.denominator == 1 else x
 
 
 def simplex(run: Run, key: Hashable, names: list[str]) -> list[Number]:

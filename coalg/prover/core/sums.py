@@ -351,6 +351,8 @@ def _fold(run: Run, f: Callable[[Any], Any], low: Any, high: Any, combine: Combi
         return x
 
     template = generalise(run, value, low, high)
+    # What is known of the terms' sign may rest on the conditions of any run that these reach.
+    reached = exact(low), exact(high), *template.values
     pieces = [p for p in template.pieces if isinstance(p.value, Symbolic) or p.value != _neutral(combine)]
     cuts = [_cuts(template, piece) for piece in pieces]
     if any(found is None for found in cuts):
@@ -365,7 +367,7 @@ def _fold(run: Run, f: Callable[[Any], Any], low: Any, high: Any, combine: Combi
     if signs[0] == NONNEGATIVE and any(
         isinstance(v, Unknown) and isinstance(v.kind, Fold) for v in variables_in(result)
     ):
-        home = owner(run, result, exact(low), exact(high), *template.values)
+        home = owner(run, result, *reached)
         if not run.entails(result, NONNEGATIVE):
             home.suppose(result, NONNEGATIVE)
     return result

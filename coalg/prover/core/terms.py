@@ -18,7 +18,7 @@ from coalg.exact.inputs import is_whole
 from coalg.exact.integers import prime_powers
 from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO, Form, Poly, Ring, Variable, from_terms
 from coalg.exact.polynomial_text import write
-from coalg.exact.rational import ONE, Rational
+from coalg.exact.rational import ONE, Rational, Whole
 from coalg.exact.symbolic import (
     Change,
     Number,
@@ -343,7 +343,7 @@ class Instance(Change):
         )
 
     def __call__(self, x: Number) -> Any:
-        return plain(self.number(x), whole=is_whole(x))
+        return plain(self.number(x), whole=is_whole(x), kind=Whole)
 
     def holds(self, asked: Condition) -> bool:
         x = self.number(number(asked.subject, 1))
