@@ -160,7 +160,7 @@ def _by_identity(x: Any) -> bool:
     if isinstance(x, tuple | list | set | frozenset | Mapping):
         return any(map(_by_identity, x))
     is_ours = isinstance(x, Distribution | Colist | Coalgebra)
-    return isroutine(x) or (is_ours and type(x).__eq__ is object.__eq__)
+    return isroutine(x) or (is_ours and all("__eq__" not in vars(kind) for kind in type(x).__mro__[:-1]))
 
 
 def _near(x: Any) -> Any:
