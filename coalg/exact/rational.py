@@ -274,6 +274,13 @@ def _exactly(compute: Callable[[Any, Any], Any], inherited: Any) -> Callable[[Wh
     return method
 
 
+def _by_float_rule(compare: Callable[[Any, Any], Any], inherited: Any) -> Any:
+    def method(x: Whole, y: Any) -> Any:
+        return compare(coprime(int(x), 1), y) if isinstance(y, float) else inherited(x, y)
+
+    return method
+
+
 class Whole(int):
     """An `int` whose quotients are exact, as are those of the whole numbers computed from it.
 
@@ -289,6 +296,11 @@ class Whole(int):
     __floordiv__, __rfloordiv__ = _whole(int.__floordiv__), _whole(int.__rfloordiv__)
     __truediv__ = _exactly(operator.truediv, int.__truediv__)
     __rtruediv__ = _exactly(lambda x, y: y / x, int.__rtruediv__)
+
+    __eq__, __ne__ = _by_float_rule(operator.eq, int.__eq__), _by_float_rule(operator.ne, int.__ne__)
+    __lt__, __le__ = _by_float_rule(operator.lt, int.__lt__), _by_float_rule(operator.le, int.__le__)
+    __gt__, __ge__ = _by_float_rule(operator.gt, int.__gt__), _by_float_rule(operator.ge, int.__ge__)
+    __hash__ = int.__hash__
 
     def __neg__(self) -> Whole:
         return Whole(-int(self))

@@ -13,7 +13,7 @@ from typing import Any
 from coalg.exact import quotients
 from coalg.exact.balls import Ball, ball, ball_sign, log_ball, precision, rising_precisions
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, ZeroDivisorError, brief
-from coalg.exact.floats import Pair, printed, short_number, spacing
+from coalg.exact.floats import Pair, long_floats_are_refused, printed, short_number, spacing
 from coalg.exact.integers import coprime_basis
 from coalg.exact.limits import check_size
 from coalg.exact.numerals import formatted, from_digits
@@ -428,6 +428,8 @@ def as_real(x: Any) -> Real | None:
             return None
         if abs(x) == math.inf:
             return Real("+inf" if x > 0 else "-inf")
+        if long_floats_are_refused():  # in a law, it is the end of a computation, and off by far more
+            return Real(printed(x), repr(1e-9 * max(1.0, abs(float(x)))))
         digits = len(printed(x).partition("e")[0].replace(".", "").strip("-0"))
         wide = Real(printed(x)), Real(repr(spacing(x)) if digits <= 17 else f"1e{1 - digits}")
         return Real.computed(lambda y, error: y * (1 + error.union(-error)), *wide)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, MappingView
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain
@@ -19,6 +20,7 @@ from coalg.laws.relation import Relation
 from coalg.prover.core.run import current_run
 from coalg.streams.comparison import Difference
 
+_UNORDERED: dict[type, type] = {type({}.keys()): set, type({}.items()): dict}
 Reader = Callable[["Claim"], Difference | None]
 _reader: ContextVar[Reader | None] = ContextVar("who reads claims", default=None)
 
@@ -49,6 +51,8 @@ def _as_it_is_now(x: Any) -> Any:
         x = x.tolist()
     if isinstance(x, list) or type(x) is tuple:
         return (list if isinstance(x, list) else tuple)([_as_it_is_now(y) for y in x])
+    if isinstance(x, Counter):
+        x = {key: count for key, count in x.items() if count != 0}
     if isinstance(x, dict) and not isinstance(x, Ket):
         return {key: _as_it_is_now(y) for key, y in x.items()}
     return set(x) if isinstance(x, set) else x
@@ -79,6 +83,8 @@ class Claim:
         invariant: Callable[[int], Claim | Iterable[Claim]] | None = None,
         steps: int = 1,
     ) -> None:
+        if type(left) is type(right) and type(left) in _UNORDERED:
+            left, right = map(_UNORDERED[type(left)], (left, right))
         self.left, self.right = _as_it_is_now(left), _as_it_is_now(right)
         self.depth = None if depth is None else whole(depth, "the depth", 1)
         self.on = None if on is None else sequence(on, "the inputs to compare on", ordered=False)
@@ -188,8 +194,14 @@ def assume(condition: object) -> None:
     raise Excluded
 
 
+def _with_its_return(body: Generator[Any, None, Any]) -> Iterator[Any]:
+    yield from claims_in((yield from body))
+
+
 def claims_in(result: Any) -> Iterator[Claim]:
     """What a law's body returned or yielded. A body that returns nothing makes no claim on that input."""
+    if isinstance(result, Generator):
+        result = _with_its_return(result)
     for claim in (
         result if isinstance(result, list | tuple | Iterator) else [] if result is None else [result]
     ):

@@ -11,6 +11,7 @@ from coalg.prover.core.ranges import Bound
 from coalg.prover.core.run import Run
 from coalg.prover.core.templates import for_every
 from coalg.prover.core.terms import entry
+from coalg.prover.lists import unchanging
 
 
 class Generic(Origin):
@@ -41,7 +42,7 @@ class Generic(Origin):
     def check_elements(self, count: Size | None, element: Callable[[Size], Any]) -> None:
         def exists(i: Size) -> bool:
             try:
-                element(i)
+                unchanging(element(i))
             except EmptyDomainError:
                 return False
             return True

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 import numbers
+from collections import deque
 from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from functools import partial
 from inspect import isroutine
 from typing import Any
 
@@ -23,7 +26,7 @@ from coalg.kets.distribution import Distribution
 from coalg.kets.values import Model
 from coalg.prover.core.terms import has_sign
 from coalg.streams.coalgebra import Coalgebra
-from coalg.streams.comparison import Comparison, Difference, Where, value_or_end
+from coalg.streams.comparison import Comparison, Difference, Where, is_number, value_or_end
 from coalg.streams.states import END
 from coalg.streams.stream import Colist, Stream
 
@@ -138,6 +141,8 @@ class Relation(Comparison):
         return None if self.signs == ZERO and left == right else super().dists(left, right, where)
 
     def difference(self, left: Any, right: Any, where: Where = ()) -> Difference | None:
+        if self.signs != ZERO:
+            left, right = _as_long_as(left, right), _as_long_as(right, left)
         found = super().difference(left, right, where)
         if found and len(found.where) > len(where):
             pattern, key = found.where[len(where)]
@@ -153,14 +158,26 @@ class Relation(Comparison):
         return found
 
 
+def _as_long_as(bound: Any, other: Any) -> Any:
+    """A number that bounds a stream which may end, as a stream that ends with it."""
+    is_bound = type(other) is Colist and (is_number(bound) or isinstance(bound, str))
+    return other.map(lambda _: bound) if is_bound else bound
+
+
 def _by_identity(x: Any) -> bool:
     """Whether x holds a function, a stream or the like, which `==` tells from an equal one."""
     if isinstance(x, Model):
         x = tuple(x.arguments().values())
-    if isinstance(x, tuple | list | set | frozenset | Mapping):
+    elif is_dataclass(x) and not isinstance(x, type):
+        x = tuple(getattr(x, field.name) for field in fields(x))
+    if isinstance(x, tuple | list | deque | set | frozenset | Mapping):
         return any(map(_by_identity, x))
     is_ours = isinstance(x, Distribution | Colist | Coalgebra)
-    return isroutine(x) or (is_ours and all("__eq__" not in vars(kind) for kind in type(x).__mro__[:-1]))
+    return (
+        isroutine(x)
+        or isinstance(x, partial)
+        or (is_ours and all("__eq__" not in vars(kind) for kind in type(x).__mro__[:-1]))
+    )
 
 
 def _near(x: Any) -> Any:

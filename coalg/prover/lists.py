@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import (
+    Callable,
+    Iterable,
+    Iterator,
+    MutableMapping,
+    MutableSequence,
+    MutableSet,
+    Sequence,
+    Sized,
+)
 from typing import Any, NoReturn, TypeVar
 
 from coalg.exact import ring
@@ -12,6 +21,7 @@ from coalg.exact.plain_numbers import is_bool, is_float
 from coalg.exact.rational import Rational, Whole
 from coalg.exact.symbolic import Change, Symbolic, exact, substituted
 from coalg.prover.core import sums
+from coalg.prover.core.run import current_run
 from coalg.prover.core.templates import Template, generalise
 from coalg.prover.kit import run_of
 
@@ -94,6 +104,19 @@ class AnyLength:
         return listed(substituted(self.length, change), at.substituted(change))
 
 
+Sequence.register(AnyLength)  # so that `match` asks for its length, as it would of a tuple
+
+
+def unchanging(x: T) -> T:
+    """An element of a list of unknown length. Each read makes it anew, so a write to it would be lost."""
+    if isinstance(x, tuple):
+        for part in x:
+            unchanging(part)
+    elif isinstance(x, MutableSequence | MutableMapping | MutableSet) and (run := current_run()):
+        run.give_up(f"a list of unknown length holds a {type(x).__name__}", "use a tuple or a Multiset there")
+    return x
+
+
 def listed(count: Size, at: Callable[[Any], T]) -> Any:
     """The tuple of `at` below a count, for a function of the library's own."""
     return AnyLength(count, at) if isinstance(count, Symbolic) else tuple([at(i) for i in range(int(count))])
@@ -149,7 +172,7 @@ def tabulate(count: Size, f: Callable[[Any], T]) -> tuple[T, ...]:
     """
     n, f = size(count, "the length"), function(f, "what is tabulated")
     if isinstance(n, Symbolic):
-        return AnyLength(n, generalise(run_of(n), f, 0, n - 1))  # type: ignore[return-value]
+        return AnyLength(n, generalise(run_of(n), lambda i: unchanging(f(i)), 0, n - 1))  # type: ignore[return-value]
     return tuple([f(i) for i in sequence(range(n), "this tuple")])
 
 

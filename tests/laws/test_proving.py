@@ -3,6 +3,7 @@
 import math
 import pickle
 import sys
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -243,6 +244,11 @@ def eigenvalues_add_up_to_the_trace(c):
         (lambda: Equal(bernoulli(0.7)[0], 1 - 0.7), {}),
         (lambda: Equal(binomial(4)("1/6")[0], (5 / 6) ** 4), {}),
         (lambda: LessThan(1 - 0.5**60, 1), {}),
+        (lambda n: Equal(n == (0.1 + 0.2) * 10, True), {"n": sizes(3, 3)}),
+        (lambda r, t: AtMost(Colist.of([r, t]), 1), {"r": U, "t": U}),
+        (lambda r: Equal({"k": r, "j": 1}.items(), {"j": 1, "k": r}.items()), {"r": U}),
+        (lambda: Equal(Counter(k=1, j=0), Counter(k=1)), {}),
+        (lambda w: Equal(w.entropy() + sum(float(p) * math.log(p) for p in w.values()), 0), {"w": dists(2)}),
         (lambda n: LessThan(bernoulli(1 - 2**-n)[1], 1), {"n": sizes(60)}),
         (lambda n: AtMost(math.log(n), factorial(n)), {"n": sizes(1)}),
         (

@@ -276,6 +276,24 @@ def tenths(n):
     return Equal(x[1] / x[10] + x[2] / x[10] > x[3] / x[10], True)
 
 
+def matched(x):
+    match x:
+        case [first, *_]:
+            return false_if(first == SPOT)
+    return Equal(0, 0)
+
+
+def written_to(n):
+    rows = tabulate(n, lambda i: [0, 0])
+    rows[0][1] = 1
+    return Equal(total(rows, lambda row: row[1]), 0)
+
+
+def yields_and_returns(r):
+    yield AtMost(r, 1)
+    return Equal(r, 2)
+
+
 def large_state(n):
     v = Stream.unfold(lambda p: (p, p), factorial(20))[n]
     return Equal((v + 1) / v > 1, False)
@@ -286,6 +304,9 @@ def large_state(n):
     [
         (leaking_sign, {"x": lists(positives()), "n": sizes()}),
         (absent_colours, {"n": sizes(1), "m": lambda n: multisets(n)}),
+        (matched, {"x": lists(unit)}),
+        (written_to, {"n": sizes(1)}),
+        (yields_and_returns, {"r": unit}),
         (tenths, {"n": sizes()}),
         (large_state, {"n": sizes()}),
         (lambda x: AtMost(0, length(x)), {"x": lists(unit.map(lambda r: 1 / (r - SPOT)))}),
