@@ -46,7 +46,7 @@ def urn_exchangeability(balls: tuple[Number, ...], n: int, s: tuple[str, ...]) -
     "Report, 2.1.1 (corrected)",
     r"P(s) = \frac{(g)_k (b)_{n-k}}{(g+b)_n} \quad \text{for } n \text{ draws, } k \text{ of them green}",
 )
-@law(g=positives(), b=positives(), s=lists(sizes(0, 1)))
+@law(g=positives(), b=positives(), s=lists([0, 1]))
 def urn_sequence_formula(g: Number, b: Number, s: tuple[int, ...]) -> Claim:
     """Green is 1 and blue 0. The numerators of each colour rise by one from its starting count, and the denominators from g + b."""
     formula = rising(g, s.count(1)) * rising(b, s.count(0)) / rising(g + b, length(s))
@@ -54,7 +54,7 @@ def urn_sequence_formula(g: Number, b: Number, s: tuple[int, ...]) -> Claim:
 
 
 @cite("Report, 2.1.1", r"P(s) = \frac{k!\,(n-k)!}{(n+1)!} \quad \text{from one ball of each colour}")
-@law(s=lists(sizes(0, 1)))
+@law(s=lists([0, 1]))
 def the_urn_with_one_of_each(s: tuple[int, ...]) -> Claim:
     """This is the case g = b = 1."""
     formula = factorial(s.count(1)) * factorial(s.count(0)) / factorial(length(s) + 1)

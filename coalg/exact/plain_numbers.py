@@ -61,11 +61,12 @@ def from_text(text: str, name: str) -> Pair:
 
 
 def _from_float(x: Any, name: str) -> Pair:
-    if pair := short_number(x):
+    is_decimal = long_floats_are_refused() and hasattr(x, "digits")
+    if not is_decimal and (pair := short_number(x)):
         return pair
     if x != x or abs(x) == math.inf:
         raise InvalidValueError(f"{name} must be a finite number, not {x}")
-    if long_floats_are_refused() and hasattr(x, "digits"):
+    if is_decimal:
         raise InvalidValueError(
             f"{name} must be exact here, and {x} is a decimal, such as a logarithm; "
             "use it in a claim, in expect or in total, and not as an outcome or in arithmetic on streams"

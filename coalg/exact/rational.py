@@ -261,6 +261,8 @@ class Rational(Fraction):
 
 def _whole(compute: Callable[[int, int], Any]) -> Callable[[Whole, Any], Any]:
     def method(x: Whole, y: Any, *modulus: Any) -> Any:
+        if isinstance(y, float):
+            return getattr(coprime(int(x), 1), compute.__name__)(y)
         result = compute(x, y, *modulus)
         return Whole(result) if type(result) is int else result
 
@@ -269,7 +271,7 @@ def _whole(compute: Callable[[int, int], Any]) -> Callable[[Whole, Any], Any]:
 
 def _exactly(compute: Callable[[Any, Any], Any], inherited: Any) -> Callable[[Whole, Any], Any]:
     def method(x: Whole, y: Any) -> Any:
-        return compute(coprime(int(x), 1), y) if isinstance(y, int) else inherited(x, y)
+        return compute(coprime(int(x), 1), y) if isinstance(y, int | float) else inherited(x, y)
 
     return method
 
@@ -294,6 +296,7 @@ class Whole(int):
     __sub__, __rsub__ = _whole(int.__sub__), _whole(int.__rsub__)
     __mul__, __rmul__ = _whole(int.__mul__), _whole(int.__rmul__)
     __floordiv__, __rfloordiv__ = _whole(int.__floordiv__), _whole(int.__rfloordiv__)
+    __mod__, __rmod__ = _whole(int.__mod__), _whole(int.__rmod__)
     __truediv__ = _exactly(operator.truediv, int.__truediv__)
     __rtruediv__ = _exactly(lambda x, y: y / x, int.__rtruediv__)
 

@@ -137,6 +137,11 @@ def _operand(x: Symbolic, y: Any) -> Ratio | None:
     return from_number(y)
 
 
+def _counts(x: Symbolic) -> bool:
+    """Whether it may stand for an `int`."""
+    return isinstance(x._bottom, int) and all(v.whole for v in variables_of(x._top))
+
+
 def _constant_log(n: int) -> Number:
     import sympy
 
@@ -151,6 +156,9 @@ def _operators(compute: Callable[[Ring, Ring, Ring, Ring], Ratio], plain: Any) -
             if isinstance(y, numbers.Number):  # an error that a fraction would not raise
                 x.taint(f"combined with a {type(y).__name__}")
             return NotImplemented
+        if swapped and isinstance(y, float) and pair != y.as_integer_ratio() and _counts(x):
+            # On numbers, Python would have worked this out in floats before any method of ours saw it.
+            x.taint(f"combined with the float {y}", f'write exact("{y}")')
         first, second = (pair, (x._top, x._bottom)) if swapped else ((x._top, x._bottom), pair)
         if compute is quotients.divide:
             _divisor(second[0])

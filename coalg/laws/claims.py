@@ -52,7 +52,7 @@ def _as_it_is_now(x: Any) -> Any:
     if isinstance(x, list) or type(x) is tuple:
         return (list if isinstance(x, list) else tuple)([_as_it_is_now(y) for y in x])
     if isinstance(x, Counter):
-        x = {key: count for key, count in x.items() if count != 0}
+        return Counter(x)
     if isinstance(x, dict) and not isinstance(x, Ket):
         return {key: _as_it_is_now(y) for key, y in x.items()}
     return set(x) if isinstance(x, set) else x

@@ -105,6 +105,13 @@ def one_of(values: Iterable[T]) -> Domain[T]:
     def build(supply: Supply) -> T:
         # An argument that ranges over a few whole numbers is a size by another name.
         supply.origin.bounded |= supply.is_argument and are_whole(items)
+        if (
+            supply.positions
+            and len(items) > 1
+            and all(type(x) is int and x == i for i, x in enumerate(items))
+        ):
+            supply.fix(f"entries from 0 to {len(items) - 1}")
+            return supply.whole(0, len(items) - 1)  # type: ignore[no-any-return]
         return items[supply.choose(len(items))]
 
     return Domain(lambda: f"one of {brief([getattr(x, '__name__', x) for x in items])}", build)

@@ -43,6 +43,8 @@ def is_infinite(x: Any) -> bool:
 
 
 def is_rounded(x: Any) -> bool:
+    if is_sympy(x):
+        return any(atom.is_Float for atom in x.atoms())
     return (is_float(x) and not isinstance(x, Real)) or (
         isinstance(x, numbers.Complex) and not isinstance(x, numbers.Real)
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -63,6 +64,10 @@ def _like(x: Any, other: Any) -> Any:
     """x in the other side's form, where a mathematician would identify the two."""
     if isinstance(x, InfiniteDist):
         return x.weights
+    if isinstance(x, Counter) and isinstance(other, dict):
+        return {
+            key: x[key] for key in (*x, *other) if key in other or isinstance(other, Counter) or x[key] != 0
+        }
     if isinstance(x, Outcomes) and isinstance(other, set | frozenset):
         return set(sequence(x, "this set", ordered=False))
     if isinstance(other, InfiniteDist) and isinstance(x, Dist):

@@ -14,6 +14,7 @@ from coalg import *
 from coalg.laws import *
 
 U, P, N = probabilities(), positives(), Stream.naturals()
+OVER_60, ROOT = exact(2**60 + 1).log(2), exact(2) ** exact("1/2")
 BITS = list(product((0, 1), repeat=3))
 
 
@@ -247,6 +248,10 @@ def eigenvalues_add_up_to_the_trace(c):
         (lambda n: Equal(n == (0.1 + 0.2) * 10, True), {"n": sizes(3, 3)}),
         (lambda r, t: AtMost(Colist.of([r, t]), 1), {"r": U, "t": U}),
         (lambda r: Equal({"k": r, "j": 1}.items(), {"j": 1, "k": r}.items()), {"r": U}),
+        (lambda n: AtMost(Counter(a=n), Counter(a=n + 1, b=0)), {"n": sizes()}),
+        (lambda n: Equal(math.floor(n * 0.29), 29 * n // 100), {"n": sizes(100, 100)}),
+        (lambda n: Equal(math.floor(n % 100 / 100 * 100), n), {"n": sizes(29, 29)}),
+        (lambda: LessThan(60 * ROOT, OVER_60 * ROOT), {}),
         (lambda: Equal(Counter(k=1, j=0), Counter(k=1)), {}),
         (lambda w: Equal(w.entropy() + sum(float(p) * math.log(p) for p in w.values()), 0), {"w": dists(2)}),
         (lambda n: LessThan(bernoulli(1 - 2**-n)[1], 1), {"n": sizes(60)}),
@@ -269,6 +274,20 @@ def test_a_true_law_stands(body, domains):
 
 def test_a_constant_that_python_has_rounded_proves_nothing():
     assert check(lambda: Equal(1 - 0.5**60, 1)).status == "tested"
+
+
+def test_a_decimal_is_not_taken_for_a_short_number_beside_it():
+    assert check(lambda n: Equal(Stream.constant(OVER_60).sums()[n], 60 * n), n=sizes()).status == "error"
+    assert check(lambda: Equal(OVER_60 * ROOT, 60 * ROOT)).status == "tested"
+
+
+def test_a_list_of_bounded_sizes_is_not_all_sizes():
+    assert check(lambda xs: AtMost(total(xs), 3 * length(xs)), xs=lists(sizes(1, 3))).scope == "listed sizes"
+
+
+def test_a_float_times_a_size_is_a_float():
+    verdict = check(lambda n: Equal(n != 100 or math.floor(0.29 * n) == 29, True), n=sizes())
+    assert (verdict.status, verdict.counterexample) == ("refuted", {"n": 100})
 
 
 def test_very_long_numbers_are_shown():
