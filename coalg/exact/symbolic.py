@@ -362,6 +362,8 @@ class Symbolic:
     def __rpow__(self, base: Any) -> Number:
         if isinstance(base, Real) and self.is_constant:
             return base ** self.approximate(base.digits)  # type: ignore[no-any-return]
+        if isinstance(base, float):  # Python turns a Fraction into a float before it gets here
+            self.taint("the exponent of a float or a Fraction", "write the base as exact(...)")
         return _power(exact(base), self)
 
     def log(self, base: Plain | None = None, *, digits: int = 15) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, MappingView
+from collections.abc import Callable, Generator, ItemsView, Iterable, Iterator, KeysView, Mapping, MappingView
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain
@@ -20,7 +20,10 @@ from coalg.laws.relation import Relation
 from coalg.prover.core.run import current_run
 from coalg.streams.comparison import Difference
 
-_UNORDERED: dict[type, type] = {type({}.keys()): set, type({}.items()): dict}
+_UNORDERED: list[tuple[type, type, type]] = [
+    (type({}.keys()), KeysView, set),
+    (type({}.items()), ItemsView, dict),
+]
 Reader = Callable[["Claim"], Difference | None]
 _reader: ContextVar[Reader | None] = ContextVar("who reads claims", default=None)
 
@@ -83,8 +86,9 @@ class Claim:
         invariant: Callable[[int], Claim | Iterable[Claim]] | None = None,
         steps: int = 1,
     ) -> None:
-        if type(left) is type(right) and type(left) in _UNORDERED:
-            left, right = map(_UNORDERED[type(left)], (left, right))
+        for own, kind, unordered in _UNORDERED:
+            if own in (type(left), type(right)) and isinstance(left, kind) and isinstance(right, kind):
+                left, right = unordered(left), unordered(right)
         self.left, self.right = _as_it_is_now(left), _as_it_is_now(right)
         self.depth = None if depth is None else whole(depth, "the depth", 1)
         self.on = None if on is None else sequence(on, "the inputs to compare on", ordered=False)

@@ -252,6 +252,7 @@ def eigenvalues_add_up_to_the_trace(c):
         (lambda n: Equal(math.floor(n * 0.29), 29 * n // 100), {"n": sizes(100, 100)}),
         (lambda n: Equal(math.floor(n % 100 / 100 * 100), n), {"n": sizes(29, 29)}),
         (lambda: LessThan(60 * ROOT, OVER_60 * ROOT), {}),
+        (lambda r: Equal(bernoulli(r).keys(), {1: r, 0: 1 - r}.keys()), {"r": U}),
         (lambda: Equal(Counter(k=1, j=0), Counter(k=1)), {}),
         (lambda w: Equal(w.entropy() + sum(float(p) * math.log(p) for p in w.values()), 0), {"w": dists(2)}),
         (lambda n: LessThan(bernoulli(1 - 2**-n)[1], 1), {"n": sizes(60)}),

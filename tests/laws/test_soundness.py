@@ -307,6 +307,7 @@ def large_state(n):
         (matched, {"x": lists(unit)}),
         (written_to, {"n": sizes(1)}),
         (yields_and_returns, {"r": unit}),
+        (lambda n: AtMost((1 + F(1, 10**20)) ** (n // 7919), 1), {"n": sizes()}),
         (tenths, {"n": sizes()}),
         (large_state, {"n": sizes()}),
         (lambda x: AtMost(0, length(x)), {"x": lists(unit.map(lambda r: 1 / (r - SPOT)))}),
