@@ -7,10 +7,10 @@ from coalg import *
 coin: Dist[str] = Dist("1/2|H> + 1/2|T>")
 die = assert_type(uniform(range(1, 7)), Dist[int])
 toss: Channel[int, str] = Channel(lambda pips: coin if pips > 1 else dirac("H"))
-length: Channel[str, int] = Channel.deterministic(len)
+letters: Channel[str, int] = Channel.deterministic(len)
 
 assert_type(toss >> die, Dist[str])
-assert_type(length * toss, Channel[int, int])
+assert_type(letters * toss, Channel[int, int])
 assert_type(toss.dagger(die), Channel[str, int])
 assert_type(toss << {"H"}, Predicate[int])
 assert_type(die.map(str) @ die, Dist[tuple[str, int]])
