@@ -15,6 +15,7 @@ from typing import Any
 from coalg.exact.algebraic import expression
 from coalg.exact.constants import constant_sign
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
+from coalg.exact.floats import spacing
 from coalg.exact.plain_numbers import is_float
 from coalg.exact.polynomial import NEGATIVE, POSITIVE, ZERO
 from coalg.exact.rational import Rational
@@ -193,7 +194,8 @@ def _rounded_sign(left: Any, right: Any) -> int | bool | None:
     x, y = _near(left), _near(right)
     if x != x or y != y:
         return False
-    return None if abs(x - y) <= _SLACK * max(1, abs(x), abs(y)) else 1 if y.real > x.real else -1
+    slack = max(_SLACK, *(16 * Fraction(spacing(z)) for z in (left, right)))  # NumPy has narrower floats
+    return None if abs(x - y) <= slack * max(1, abs(x), abs(y)) else 1 if y.real > x.real else -1
 
 
 def _decimal(x: Any) -> Real:

@@ -140,6 +140,9 @@ class Comparison:
         return bool(by_value(left) == by_value(right))
 
     def others(self, left: Any, right: Any) -> bool:
+        if isinstance(left, set | frozenset) and isinstance(right, set | frozenset):
+            mine, theirs = (distinct(side, "a set") for side in (left, right))
+            return len(mine) == len(theirs) and all(find(theirs, x) for x in mine)
         return bool(by_value(left) == by_value(right))
 
     def unlike(self, left: Any, right: Any, where: Where) -> Difference | None:

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from typesetting import compiled, needs_latex
@@ -183,6 +184,7 @@ REFUTED = {
     "at a large size that no proof reaches": (lambda n: AtMost(sum(range(n)), 20_000), {"n": sizes()}),
     "below a float's last place": (lambda n: Equal(bernoulli(1 - 2**-n), dirac(1)), {"n": sizes(60, 70)}),
     "with very long numbers": (lambda n: AtMost(math.factorial(n), 600 ** int(n)), {"n": sizes()}),
+    "sets": (lambda r: Equal({r, 2}, {r, 3}), {"r": U}),
     "on a long list": (lambda xs: AtMost(len(xs), 60), {"xs": lists(U)}),
 }
 
@@ -253,6 +255,8 @@ def eigenvalues_add_up_to_the_trace(c):
         (lambda n: Equal(math.floor(n % 100 / 100 * 100), n), {"n": sizes(29, 29)}),
         (lambda: LessThan(60 * ROOT, OVER_60 * ROOT), {}),
         (lambda r: Equal(bernoulli(r).keys(), {1: r, 0: 1 - r}.keys()), {"r": U}),
+        (lambda: Equal({(ROOT / 2) ** 2, 0.1}, {exact("1/2"), exact("1/10")}), {}),
+        (lambda: Equal(np.float32(1) / 3, exact("1/3")), {}),
         (lambda: Equal(Counter(k=1, j=0), Counter(k=1)), {}),
         (lambda w: Equal(w.entropy() + sum(float(p) * math.log(p) for p in w.values()), 0), {"w": dists(2)}),
         (lambda n: LessThan(bernoulli(1 - 2**-n)[1], 1), {"n": sizes(60)}),
