@@ -20,7 +20,7 @@ from coalg.laws.showing import Showing
 from coalg.laws.testing import TESTED_DEPTH, Tester
 from coalg.laws.verdict import Scope
 from coalg.prover.core.case import Case
-from coalg.prover.core.doubts import Doubt, doubt_for, users_line
+from coalg.prover.core.doubts import SPENT, Doubt, doubt_for, users_line
 from coalg.prover.core.solver import Solver
 from coalg.prover.kit import new_run
 from coalg.streams.comparison import Difference
@@ -28,7 +28,6 @@ from coalg.streams.comparison import Difference
 _FAILED_CASES = 30
 """Once there can be no proof, this many cases are searched for a counterexample."""
 _HUNTS = 60
-_SPENT = {"reason": "the proof passed its budget", "advice": "raise check(budget=), or split the law"}
 _NOT_SHOWN = {
     ZERO: (
         "the two sides have different normal forms, and no induction joined them",
@@ -64,14 +63,12 @@ class Attempt:
                 with without_shortcuts():
                     found = next(cases, None)
             except (CoalgError, RecursionError) as error:
-                self.doubts.append(
-                    Doubt(**_SPENT) if run.budget < 0 else Doubt(f"on symbols it raised {error!r}")
-                )
+                self._doubt(doubt_for(error))
                 return
             if found is None:
                 return
             if run.doubts:
-                self.doubts.append(run.doubts[0]._replace(**_SPENT) if run.budget < 0 else run.doubts[0])
+                self._doubt(run.doubts[0])
                 if not hunt:
                     return
                 self._hunt(run.leads)
@@ -80,11 +77,15 @@ class Attempt:
                 self.cases.append(found._replace(conditions=list(run.case.path), steps=run.steps[recorded:]))
             recorded, run.leads = len(run.steps), []
             if run.budget < 0 and not self.doubts:
-                self.doubts.append(Doubt(**_SPENT))
+                self._doubt(SPENT)
             if self.tester.failure or run.budget < 0 or len(self.doubts) >= _FAILED_CASES:
                 return
             if done > most:
                 self.doubts.append(Doubt(f"the proof has more than {most} cases", "raise check(cases=)"))
+
+    def _doubt(self, doubt: Doubt) -> None:
+        """Once the budget is spent, that is the cause of whatever else went wrong."""
+        self.doubts.append(SPENT._replace(place=doubt.place) if self.run.budget < 0 else doubt)
 
     def _case(self) -> CaseRecord:
         run, origin = self.run, Generic(self.run, self._names)

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Generator, ItemsView, Iterable, Iterator, KeysView, Mapping, MappingView
+from collections.abc import Callable, Generator, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain, repeat
-from typing import Any, ClassVar, cast
+from itertools import chain
+from typing import Any, ClassVar
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.floats import rounded_from
 from coalg.exact.inputs import function, sequence, whole
 from coalg.exact.plain_numbers import is_bool
 from coalg.exact.polynomial import POSITIVE, ZERO
-from coalg.kets.ket import Ket
-from coalg.kets.outcomes import tally
 from coalg.laws.relation import Relation
 from coalg.prover.core.run import current_run
-from coalg.streams.comparison import Difference
+from coalg.streams.comparison import Difference, Items, Keys
 
 Reader = Callable[["Claim"], Difference | None]
 _reader: ContextVar[Reader | None] = ContextVar("who reads claims", default=None)
@@ -41,34 +39,24 @@ def _is_outermost() -> bool:
     return run is None or run.outer is None
 
 
-def _unordered(left: Any, right: Any) -> tuple[Any, Any]:
-    """Two sides, with views of keys or items that face each other as mappings, which have no order."""
-    if isinstance(left, KeysView) and isinstance(right, KeysView):
-        return tally(left, repeat(1)), tally(right, repeat(1))
-    if isinstance(left, ItemsView) and isinstance(right, ItemsView):
-        left, right = (tally([x for x, _ in side], [y for _, y in side]) for side in (left, right))
-    if type(left) in (list, tuple) and type(right) in (list, tuple) and len(left) == len(right):
-        pairs = list(map(_unordered, left, right))
-        return type(left)(a for a, _ in pairs), type(right)(b for _, b in pairs)
-    if type(left) is type(right) is dict:
-        shared = {key: _unordered(x, right[key]) for key, x in left.items() if key in right}
-        return left | {k: a for k, (a, _) in shared.items()}, right | {k: b for k, (_, b) in shared.items()}
-    return left, right
-
-
 def _as_it_is_now(x: Any) -> Any:
     """A side, with a copy of each container in it that could change."""
-    if isinstance(x, Iterator | MappingView | range | deque):
-        x = list(
-            sequence(chain([None], cast("Iterable[Any]", x)), "a side")[1:]
-        )  # the filler lets an iterator be empty
+    if isinstance(x, Keys | Items):
+        return x
+    if isinstance(x, KeysView):
+        return Keys(x)
+    if isinstance(x, ItemsView):
+        return Items((key, _as_it_is_now(y)) for key, y in x)
+    if isinstance(x, Iterator | ValuesView | range | deque):
+        # The filler lets an iterator be empty.
+        x = list(sequence(chain([None], x), "a side")[1:])
     if getattr(x, "ndim", 0) and hasattr(x, "tolist") and not hasattr(x, "items"):
         x = x.tolist()
     if isinstance(x, list) or type(x) is tuple:
         return (list if isinstance(x, list) else tuple)([_as_it_is_now(y) for y in x])
     if isinstance(x, Counter):
         return Counter(x)
-    if isinstance(x, dict) and not isinstance(x, Ket):
+    if isinstance(x, dict):
         return {key: _as_it_is_now(y) for key, y in x.items()}
     return set(x) if isinstance(x, set) else x
 
@@ -98,7 +86,6 @@ class Claim:
         invariant: Callable[[int], Claim | Iterable[Claim]] | None = None,
         steps: int = 1,
     ) -> None:
-        left, right = _unordered(left, right)
         self.left, self.right = _as_it_is_now(left), _as_it_is_now(right)
         self.depth = None if depth is None else whole(depth, "the depth", 1)
         self.on = None if on is None else sequence(on, "the inputs to compare on", ordered=False)

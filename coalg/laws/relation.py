@@ -78,21 +78,14 @@ class Relation(Comparison):
     def numbers(self, left: Any, right: Any, where: Where) -> bool:
         if type(left) is type(right) is int:
             return has_sign(right - left, self.signs)  # type: ignore[arg-type]
-        sign = self._sign(self.plain(left), self.plain(right))
-        return (
-            sign
-            if isinstance(sign, bool)
-            else sign is None or bool(self.signs & (NEGATIVE, ZERO, POSITIVE)[sign + 1])
-        )
-
-    def _sign(self, left: Any, right: Any) -> int | bool | None:
-        """The sign of right - left; or whether the relation holds; or None."""
+        left, right = self.plain(left), self.plain(right)
         if is_infinite(left) or is_infinite(right):
             a, b = (float(x) if is_infinite(x) else 0 for x in (left, right))
-            return (b > a) - (b < a)
+            return self._allows((b > a) - (b < a))
         if is_rounded(left) or is_rounded(right):
             self.unsure = ROUNDED
-            return _rounded_sign(left, right)
+            is_nan = any(is_rounded(x) and x != x for x in (left, right))
+            return not is_nan and self._allows(_rounded_sign(left, right))
         if isinstance(left, Real) or isinstance(right, Real):
             sign = (_decimal(right) - _decimal(left)).sign()
         elif is_sympy(left) or is_sympy(right):
@@ -102,7 +95,11 @@ class Relation(Comparison):
         else:
             return bool(has_sign(gap, self.signs))
         self.unsure = self.unsure or TOO_CLOSE * (sign is None)
-        return sign  # type: ignore[no-any-return]
+        return self._allows(sign)
+
+    def _allows(self, sign: int | None) -> bool:
+        """Whether right - left may have this sign. One that is not known breaks no relation."""
+        return sign is None or bool(self.signs & (NEGATIVE, ZERO, POSITIVE)[sign + 1])
 
     def _sympy_sign(self, left: Any, right: Any) -> int | None:
         import sympy
@@ -187,13 +184,11 @@ def _near(x: Any) -> Any:
     """A number to compare roughly. An exact one may be too large for a float."""
     if isinstance(x, Rational) or (is_sympy(x) and not x.is_real and x.is_number):
         return Fraction(x) if isinstance(x, Rational) else complex(x)
-    return x if isinstance(x, complex) or x != x else Fraction(float(x))
+    return x if isinstance(x, complex) else Fraction(float(x))
 
 
-def _rounded_sign(left: Any, right: Any) -> int | bool | None:
+def _rounded_sign(left: Any, right: Any) -> int | None:
     x, y = _near(left), _near(right)
-    if x != x or y != y:
-        return False
     slack = max(_SLACK, *(16 * Fraction(spacing(z)) for z in (left, right)))  # NumPy has narrower floats
     return None if abs(x - y) <= slack * max(1, abs(x), abs(y)) else 1 if y.real > x.real else -1
 

@@ -21,7 +21,7 @@ from coalg.kets.ket import Ket
 from coalg.kets.measure import Measure
 from coalg.kets.multiset import Multiset, counts_of
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import Listing, by_value, distinct, find, holds_unknowns
+from coalg.kets.outcomes import Listing, by_value, distinct, find, holds_unknowns, tally
 from coalg.kets.predicate import Predicate, side_by_side
 from coalg.kets.sets import Outcomes
 from coalg.kets.values import Model
@@ -41,6 +41,14 @@ class Difference(NamedTuple):
     where: Where
     left: Any
     right: Any
+
+
+class Keys(list[Any]):
+    """A copy of a mapping's keys. Their order counts only beside a list."""
+
+
+class Items(list[tuple[Any, Any]]):
+    """A copy of a mapping's items. Their order counts only beside a list."""
 
 
 def place_text(where: Where) -> str:
@@ -64,6 +72,8 @@ def _like(x: Any, other: Any) -> Any:
     """x in the other side's form, where a mathematician would identify the two."""
     if isinstance(x, InfiniteDist):
         return x.weights
+    if isinstance(x, Items) and isinstance(other, Items):
+        return tally([key for key, _ in x], [value for _, value in x])
     if isinstance(x, Counter) and isinstance(other, dict):
         return {
             key: x[key] for key in (*x, *other) if key in other or isinstance(other, Counter) or x[key] != 0
@@ -91,6 +101,7 @@ def _like(x: Any, other: Any) -> Any:
 
 _FUNCTIONS = (Channel, Predicate, MarkovChain)
 _ROWS = (list, tuple, AnyLength)
+_SETS = (set, frozenset, Keys)
 
 
 class Comparison:
@@ -114,6 +125,8 @@ class Comparison:
         if Measure in (type(left), type(right)) and isinstance(left, Ket) and isinstance(right, Ket):
             both = _in_order(list(distinct([*left, *right], "the outcomes")))
             return self.first(((x, left[x], right[x]) for x in both), "|{}>", where)
+        if isinstance(left, _SETS) and isinstance(right, _SETS):
+            return None if self.others(left, right) else Difference(where, left, right)
         for kind, compare in (
             (Dist, self.dists),
             (Multiset, self.multisets),
@@ -140,7 +153,7 @@ class Comparison:
         return bool(by_value(left) == by_value(right))
 
     def others(self, left: Any, right: Any) -> bool:
-        if isinstance(left, set | frozenset) and isinstance(right, set | frozenset):
+        if isinstance(left, _SETS) and isinstance(right, _SETS):
             mine, theirs = (distinct(side, "a set") for side in (left, right))
             return len(mine) == len(theirs) and all(find(theirs, x) for x in mine)
         return bool(by_value(left) == by_value(right))

@@ -258,6 +258,7 @@ def eigenvalues_add_up_to_the_trace(c):
         (lambda: Equal({(ROOT / 2) ** 2, 0.1}, {exact("1/2"), exact("1/10")}), {}),
         (lambda: Equal(np.float32(1) / 3, exact("1/3")), {}),
         (lambda r: Equal([{0: r, 1: 1}.keys()], [{1: 1, 0: r}.keys()]), {"r": U}),
+        (lambda r: Equal(bernoulli(r).keys(), {1, 0}), {"r": U}),
         (lambda: Equal(deque([(1 + ROOT) ** 2]), deque([3 + 2 * ROOT])), {}),
         (lambda: Equal(Counter(k=1, j=0), Counter(k=1)), {}),
         (lambda w: Equal(w.entropy() + sum(float(p) * math.log(p) for p in w.values()), 0), {"w": dists(2)}),

@@ -17,6 +17,9 @@ class Doubt(NamedTuple):
     place: str = ""
 
 
+SPENT = Doubt("the proof passed its budget", "raise check(budget=), or split the law")
+
+
 class NotShownError(Exception):
     """An inner run ended in doubt, or a step failed its check."""
 

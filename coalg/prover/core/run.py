@@ -38,7 +38,7 @@ from coalg.exact.quotients import reduced
 from coalg.exact.symbolic import Number, number, split, symbol_for
 from coalg.exact.sympy_bridge import CONSTANTS
 from coalg.prover.core.case import Case
-from coalg.prover.core.doubts import Doubt, doubt_for, users_line
+from coalg.prover.core.doubts import SPENT, Doubt, doubt_for, users_line
 from coalg.prover.core.signs import witnessed_signs
 from coalg.prover.core.solver import Solver, degree, is_linear
 from coalg.prover.core.unknowns import (
@@ -244,8 +244,8 @@ class Run(Judge):
         root = self.root
         root.budget -= terms
         if root.budget < 0 and root.is_live:
-            root.doubt(reason := "the proof passed its budget", "raise check(budget=), or split the law")
-            raise TooLargeError(reason)
+            root.doubt(SPENT.reason, SPENT.advice)
+            raise TooLargeError(SPENT.reason)
 
     def apply(self, function: str, *arguments: Any) -> Any:
         self._check_live()
