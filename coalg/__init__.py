@@ -27,19 +27,22 @@ from coalg.exact.rational import Whole as Whole
 from coalg.exact.real import Real
 from coalg.exact.switch import without_shortcuts
 from coalg.exact.symbolic import Number, Symbolic, exact
-from coalg.kets.channel import Channel, copy, discard, identity, swap
-from coalg.kets.dist import Dist, bernoulli, dirac, uniform
+from coalg.kets.channel import Channel
+from coalg.kets.dist import Dist, dirac
 from coalg.kets.distribution import Distribution
+from coalg.kets.elementary import bernoulli, uniform
 from coalg.kets.measure import Measure as Measure
 from coalg.kets.monoidal import tensor, tupling
 from coalg.kets.multiset import Multiset
+from coalg.kets.partitions import Composition as Composition
+from coalg.kets.partitions import Partition as Partition
+from coalg.kets.partitions import SetPartition as SetPartition
+from coalg.kets.partitions import compositions_of, partitions_of, set_partitions_of
 from coalg.kets.predicate import Predicate
 from coalg.kets.products import product_law
-from coalg.kets.sets import Composition as Composition
-from coalg.kets.sets import Partition as Partition
-from coalg.kets.sets import SetPartition as SetPartition
-from coalg.kets.sets import compositions_of, multisets_of, partitions_of, set_partitions_of, up_to
+from coalg.kets.sets import multisets_of, up_to
 from coalg.kets.values import Model
+from coalg.kets.wiring import copy, discard, identity, swap
 from coalg.migration import install as _read_old_pickles
 from coalg.models.multisets.bags import accumulate, arrange, draw_add, draw_delete, flrn, iid
 from coalg.models.multisets.draws import binomial, hypergeometric, multinomial, polya

@@ -6,7 +6,7 @@ from typing import Any
 from coalg.decimals.routes import Enclosure, Route, ball_of
 from coalg.exact.balls import Ball, ball
 from coalg.exact.limits import current_limits
-from coalg.kets.sets import compositions_of
+from coalg.kets.partitions import compositions_of
 from coalg.models.partitions.updown import Skewer
 from coalg.shortcuts.progress import progress
 

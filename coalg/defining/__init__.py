@@ -41,8 +41,9 @@ from coalg.kets.dist import DistLike, as_dist
 from coalg.kets.multiset import MultisetLike, as_multiset
 from coalg.kets.outcomes import is_labelled, labels_of
 from coalg.kets.pairings import pairings_of
+from coalg.kets.partitions import Composition, Partition
 from coalg.kets.predicate import PredicateLike
-from coalg.kets.sets import Composition, Outcomes, Partition
+from coalg.kets.sets import Outcomes
 from coalg.prover.lists import as_list
 from coalg.stored import Recipe
 from coalg.streams.naturals import OnNaturals

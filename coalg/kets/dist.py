@@ -44,9 +44,10 @@ from coalg.kets.outcomes import (
     pair,
     tally,
 )
+from coalg.kets.partitions import Partitions
 from coalg.kets.predicate import PredicateLike, as_function, check_key, likelihood, likelihoods, truths
 from coalg.kets.series import Point, Series
-from coalg.kets.sets import Multisets, Partitions, as_outcomes
+from coalg.kets.sets import Multisets, as_outcomes
 from coalg.kets.tables import Table, without_zeros
 from coalg.notation.text import Gap, Term, elided
 from coalg.prover.core.run import Run, current_run
@@ -273,7 +274,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def is_symbolic(self) -> bool:
         """Whether some probability depends on a symbol.
 
-        >>> from coalg import symbols
+        >>> from coalg import bernoulli, symbols
         >>> bernoulli(symbols("r")).is_symbolic
         True
         """
@@ -330,6 +331,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def map(self, f: Callable[[K], L]) -> Dist[L]:
         """The law of f(x).
 
+        >>> from coalg import uniform
         >>> uniform([1, 2, 3]).map(lambda k: k % 2)
         1/3|0> + 2/3|1>
         """
@@ -344,6 +346,7 @@ class Dist(Ket[K, Number], Distribution[K]):
 
         A function may also return infinite laws or priors; their mixture is then no `Dist`.
 
+        >>> from coalg import uniform
         >>> uniform([1, 2]).bind(lambda n: uniform(range(n)))
         3/4|0> + 1/4|1>
         """
@@ -358,6 +361,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def flatten(self: Dist[Dist[L]]) -> Dist[L]:
         """The mixture that a distribution over distributions describes.
 
+        >>> from coalg import uniform
         >>> uniform([dirac(0), uniform([0, 1])]).flatten()
         3/4|0> + 1/4|1>
         """
@@ -379,6 +383,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def given(self, p: PredicateLike[K]) -> Dist[K]:
         """Condition on an event, a soft predicate or any likelihood from 0 up: multiply by it, and normalise.
 
+        >>> from coalg import uniform
         >>> uniform([1, 2, 3]).given({1, 2})
         1/2|1> + 1/2|2>
         """
@@ -404,6 +409,7 @@ class Dist(Ket[K, Number], Distribution[K]):
 
         The parts of a multiset are the counts of its colours.
 
+        >>> from coalg import uniform
         >>> uniform([("a", 0), ("a", 1), ("b", 1)]).marginal(0)
         2/3|a> + 1/3|b>
         """
@@ -430,7 +436,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         its count the number of parts of that size. A count may be 0. `reverse` goes the other way.
         A product law needs no table for this, and the fewer the states, the faster it is.
 
-        >>> from coalg import multinomial
+        >>> from coalg import multinomial, uniform
         >>> multinomial(3)(uniform("ab")).fold(lambda most, colour, count: max(most, count), 0)
         3/4|2> + 1/4|3>
         """
@@ -439,7 +445,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def highest_sum(self, k: Plain) -> Dist[Any]:
         """The law of the sum of the k highest numbers in a multiset or partition; of all, if it has fewer.
 
-        >>> from coalg import multinomial
+        >>> from coalg import multinomial, uniform
         >>> multinomial(4)(uniform(range(1, 7))).highest_sum(3)[18]
         7/432
         """
@@ -453,6 +459,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def disintegrate(self) -> tuple[Dist[Any], Any]:
         """Split a law of pairs into its first marginal and the Channel that gives the second part.
 
+        >>> from coalg import uniform
         >>> first, channel = uniform([("a", 0), ("a", 1), ("b", 1)]).disintegrate()
         >>> first, channel("a")
         (2/3|a> + 1/3|b>, 1/2|0> + 1/2|1>)
@@ -467,6 +474,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def convolve(self, other: DistLike) -> Dist[Any]:
         """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings.
 
+        >>> from coalg import uniform
         >>> uniform([0, 1]).convolve(uniform([0, 10]))
         1/4|0> + 1/4|1> + 1/4|10> + 1/4|11>
         """
@@ -478,6 +486,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def iid_sum(self, n: int) -> Dist[Any]:
         """The law of the sum of n independent copies, for a whole n from 0 up.
 
+        >>> from coalg import uniform
         >>> uniform([0, 1]).iid_sum(2)
         1/4|0> + 1/2|1> + 1/4|2>
         """
@@ -490,6 +499,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def prob(self, p: PredicateLike[K]) -> Number:
         """The probability of an event, or the validity of a soft predicate.
 
+        >>> from coalg import uniform
         >>> uniform(range(6)).prob(lambda k: k > 3)
         1/3
         """
@@ -508,6 +518,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         It is exact, unless the function gives decimals, as a logarithm does. Multisets and distributions
         average as formal sums, to a `Measure`.
 
+        >>> from coalg import uniform
         >>> import math
         >>> uniform([1, 2]).expect(lambda k: k * k), uniform([1, 2]).expect(math.log)
         (5/2, 0.346573590279973)
@@ -520,6 +531,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def moment(self, k: int, f: Observable[K] | None = None, *, central: bool = False) -> Any:
         """E[X^k], or E[(X - E X)^k] if `central`, for a whole k from 0 up. X is the outcome, or f of it.
 
+        >>> from coalg import uniform
         >>> uniform([0, 2]).moment(3), uniform([0, 2]).moment(3, central=True)
         (4, 0)
         """
@@ -533,6 +545,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def variance(self, f: Observable[K] | None = None) -> Any:
         """E[X^2] - E[X]^2. X is the outcome, or f of it.
 
+        >>> from coalg import uniform
         >>> uniform(range(1, 7)).variance()
         35/12
         """
@@ -545,6 +558,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def covariance(self, f: Observable[K] | None = None, g: Observable[K] | None = None) -> Any:
         """E[f g] - E[f] E[g]. By default f and g are the two parts of outcomes that are pairs.
 
+        >>> from coalg import uniform
         >>> uniform([(0, 0), (1, 1)]).covariance()
         1/4
         """
@@ -572,6 +586,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def cdf(self, x: K | Plain) -> Number:
         """The probability of an outcome that is at most x.
 
+        >>> from coalg import uniform
         >>> uniform(range(1, 7)).cdf(2)
         1/3
         """
@@ -580,6 +595,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def quantile(self, q: Plain) -> K:
         """The least outcome whose cdf is at least q, for q from 0 to 1.
 
+        >>> from coalg import uniform
         >>> uniform(range(1, 7)).quantile(0.9)
         6
         """
@@ -589,6 +605,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def median(self) -> K:
         """The lower median, `quantile(1/2)`.
 
+        >>> from coalg import uniform
         >>> uniform(range(1, 7)).median()
         3
         """
@@ -597,6 +614,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def modes(self) -> tuple[K, ...]:
         """All the most probable outcomes, in order.
 
+        >>> from coalg import uniform
         >>> uniform("abbcc").modes()
         ('b', 'c')
         """
@@ -605,6 +623,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def total_variation(self, other: Dist[K]) -> Number:
         """The total variation distance: half the sum of the absolute differences.
 
+        >>> from coalg import uniform
         >>> uniform("ab").total_variation(uniform("bc"))
         1/2
         """
@@ -634,6 +653,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def kl_divergence(self, other: Dist[Any], *, base: Plain | None = None, digits: int = 15) -> Any:
         """The Kullback-Leibler divergence, sum p log(p/q); infinite if `other` misses an outcome.
 
+        >>> from coalg import uniform
         >>> dirac("a").kl_divergence(uniform("ab"), base=2), uniform("ab").kl_divergence(dirac("a"))
         (1.0, +inf)
         """
@@ -642,6 +662,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def mutual_information(self, *, base: Plain | None = None, digits: int = 15) -> Any:
         """The divergence of a law of pairs from the product of its marginals.
 
+        >>> from coalg import uniform
         >>> uniform([(0, 0), (1, 1)]).mutual_information(base=2)
         1.0
         """
@@ -653,6 +674,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def to_numpy(self, outcomes: Iterable[K] | None = None) -> Any:
         """The probabilities as floats: of the outcomes given, or of the support in order.
 
+        >>> from coalg import uniform
         >>> uniform("ab").to_numpy("abc").tolist()
         [0.5, 0.5, 0.0]
         """
@@ -666,6 +688,7 @@ class Dist(Ket[K, Number], Distribution[K]):
     def to_pandas(self) -> Any:
         """A pandas Series of the exact probabilities, with tuples kept whole as its labels.
 
+        >>> from coalg import uniform
         >>> uniform("ab").to_pandas()["a"]
         1/2
         """
@@ -830,38 +853,10 @@ def dirac(x: K) -> Dist[K]:
     return with_table({x: 1} if type(x) in (int, str) else tally([x], [1]), 1)
 
 
-def uniform(outcomes: Iterable[K]) -> Dist[K]:
-    """Equal chances for each item, so one that is listed twice is twice as likely.
-
-    >>> uniform("HT"), uniform([1, 1, 2])
-    (1/2|H> + 1/2|T>, 2/3|1> + 1/3|2>)
-    """
-    if getattr(outcomes, "is_unknown", False) and (count := as_outcomes(outcomes).how_many()) != 0:
-        return Dist.from_formula(lambda _: 1 / count, outcomes, check=False)
-    counts = distinct(outcomes, "the outcomes")
-    if not counts:
-        raise InvalidValueError("a uniform distribution needs at least one outcome")
-    return with_table(counts, sum(counts.values()))
-
-
-def bernoulli(r: Plain) -> Dist[int]:
-    """1 with probability r, and otherwise 0.
-
-    >>> bernoulli("1/3")
-    2/3|0> + 1/3|1>
-    """
-    chance = probability(r)
-    (top,), bottom = (
-        ([chance.numerator], chance.denominator)
-        if type(chance) is Rational
-        else ring.over_common_total([chance])
-    )
-    return with_table(without_zeros({0: bottom - top, 1: top}), bottom)
-
-
 def tensor(*dists: Dist[Any]) -> Dist[Any]:
     """The law of a flat tuple of independent outcomes. `a @ b` is `tensor(a, b)`.
 
+    >>> from coalg import bernoulli
     >>> tensor(dirac("x"), bernoulli("1/3"), dirac("y"))
     2/3|(x, 0, y)> + 1/3|(x, 1, y)>
     """

@@ -9,7 +9,8 @@ from coalg.kets.averages import numeric
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import distinct, unhashable
-from coalg.kets.sets import Composition, Multisets, Partition, Partitions
+from coalg.kets.partitions import Composition, Partition, Partitions
+from coalg.kets.sets import Multisets
 
 Step = Callable[[Any, Any, int], Any]
 

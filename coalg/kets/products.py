@@ -14,7 +14,8 @@ from coalg.exact.symbolic import Symbolic, exact
 from coalg.kets.dist import Dist, from_formula, table_of
 from coalg.kets.formula import EAGER, Formula, as_it_stands
 from coalg.kets.multiset import Multiset, NumberedMultiset, counts_of
-from coalg.kets.sets import Multisets, Outcomes, Partitions, up_to
+from coalg.kets.partitions import Partitions
+from coalg.kets.sets import Multisets, Outcomes, up_to
 from coalg.prover.core.run import current_run
 from coalg.prover.lists import product_of
 

@@ -18,7 +18,7 @@ from coalg.kets.channel import Channel
 from coalg.kets.formula import Formula
 from coalg.kets.multiset import from_counts
 from coalg.kets.order import ordered
-from coalg.kets.sets import Composition, Partition, SetPartition
+from coalg.kets.partitions import Composition, Partition, SetPartition
 from coalg.models.partitions.updown import Skewer
 from coalg.sampling import variates
 from coalg.sampling.gibbs import has_only_a_rule, opening_chances, seatings_by_rule

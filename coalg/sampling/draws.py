@@ -33,8 +33,9 @@ from coalg.exact.symbolic import Symbolic
 from coalg.kets.derived import Derived
 from coalg.kets.dist import Dist, as_dist, formula_of
 from coalg.kets.formula import EAGER
+from coalg.kets.partitions import Partitions
 from coalg.kets.products import Product
-from coalg.kets.sets import Multisets, Partitions, Span
+from coalg.kets.sets import Multisets, Span
 from coalg.models.partitions.updown import Skewer
 from coalg.sampling.closed_forms import customers, skewers, story_of
 from coalg.sampling.derived import derived

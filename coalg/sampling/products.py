@@ -14,8 +14,9 @@ from coalg import Multiset
 from coalg.exact.errors import InvalidValueError, brief
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events
+from coalg.kets.partitions import Partition, Partitions
 from coalg.kets.products import Product
-from coalg.kets.sets import Multisets, Partition, Partitions
+from coalg.kets.sets import Multisets
 from coalg.sampling.inputs import Floats
 
 

@@ -24,8 +24,9 @@ from coalg.exact.symbolic import Number, exact, ratio, split
 from coalg.kets.dist import Dist, formula_of, with_table
 from coalg.kets.folds import Step, as_state, places_of
 from coalg.kets.outcomes import find, tally
+from coalg.kets.partitions import Partitions
 from coalg.kets.products import Product
-from coalg.kets.sets import Multisets, Partitions
+from coalg.kets.sets import Multisets
 from coalg.kets.tables import Table, trimmed
 from coalg.prover.core.run import current_run
 from coalg.shortcuts.families import Draws

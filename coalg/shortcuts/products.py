@@ -15,8 +15,9 @@ from coalg.exact.symbolic import exact, provisos_of, ratio, split
 from coalg.kets.formula import Formula, tabulated
 from coalg.kets.multiset import fingerprint, with_hashes
 from coalg.kets.outcomes import holds_unknowns
+from coalg.kets.partitions import Partition, Partitions
 from coalg.kets.products import Product
-from coalg.kets.sets import Multisets, Partition, Partitions
+from coalg.kets.sets import Multisets
 from coalg.kets.tables import Table, Weights
 from coalg.shortcuts.formulas import accepted
 from coalg.shortcuts.neighbours import values_of

@@ -18,7 +18,8 @@ from coalg.kets.dist import Dist, table_of, with_table
 from coalg.kets.formula import EAGER
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import holds_unknowns
-from coalg.kets.sets import Composition, Partition, SetPartition, compositions_of, set_partitions_of, up_to
+from coalg.kets.partitions import Composition, Partition, SetPartition, compositions_of, set_partitions_of
+from coalg.kets.sets import up_to
 from coalg.kets.tables import Table, Weights, without_zeros
 from coalg.models.partitions.gibbs import Gibbs, opened_tables, room_for, stirling_numbers
 from coalg.models.partitions.ordered import OrderedCRP

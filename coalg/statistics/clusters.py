@@ -21,7 +21,7 @@ from coalg.exact.rational import Rational
 from coalg.exact.real import Real
 from coalg.exact.switch import shortcuts_are_on
 from coalg.exact.symbolic import Number
-from coalg.kets.sets import SetPartition
+from coalg.kets.partitions import SetPartition
 from coalg.sampling.inputs import Floats, Ints, instance
 from coalg.statistics import subsets
 from coalg.statistics.decimal_law import DecimalLaw

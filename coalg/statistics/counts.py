@@ -7,7 +7,7 @@ from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import sequence, whole
 from coalg.exact.plain_numbers import Plain
 from coalg.kets.outcomes import unhashable
-from coalg.kets.sets import Partition, SetPartition
+from coalg.kets.partitions import Partition, SetPartition
 from coalg.models.partitions.reseating import table_sizes
 
 Counts: TypeAlias = Iterable[Plain] | Mapping[Any, Plain]

@@ -33,8 +33,9 @@ from coalg.exact.errors import InvalidValueError
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.dist import Dist, dirac
 from coalg.kets.multiset import Multiset
+from coalg.kets.partitions import partitions_of, set_partitions_of
 from coalg.kets.products import product_law
-from coalg.kets.sets import partitions_of, set_partitions_of, up_to
+from coalg.kets.sets import up_to
 from coalg.models.partitions.reseating import Restaurant, Sizes, table_sizes
 from coalg.prover.lists import length, product_of, total
 

@@ -11,7 +11,8 @@ from coalg.defining import Composition, Plain, definition, method_law, require_p
 from coalg.exact.counting import choose, rising
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.dist import Dist, dirac
-from coalg.kets.sets import compositions_of, up_to
+from coalg.kets.partitions import compositions_of
+from coalg.kets.sets import up_to
 from coalg.models.partitions.reseating import Restaurant, Sizes, table_sizes
 from coalg.models.partitions.restaurant import CRP, require
 from coalg.models.partitions.updown import Skewer

@@ -37,7 +37,8 @@ from coalg.exact.errors import InvalidTypeError, ZeroDivisorError
 from coalg.exact.symbolic import Number, exact
 from coalg.kets.dist import Dist
 from coalg.kets.multiset import Multiset
-from coalg.kets.sets import compositions_of, up_to
+from coalg.kets.partitions import compositions_of
+from coalg.kets.sets import up_to
 from coalg.kets.values import Model
 from coalg.models.partitions.reseating import Sizes
 from coalg.prover.lists import total
