@@ -37,10 +37,9 @@ from coalg.kets.outcomes import (
     labels_of,
     like,
     outcomes_of,
-    pair,
-    unhashable,
 )
 from coalg.kets.predicate import Predicate, PredicateLike, likelihoods, made_by
+from coalg.kets.pullback import PullBack
 from coalg.kets.values import HoldsSymbols, changed_recipe
 from coalg.notation.latex import Latex, Mathematical, escaped
 from coalg.notation.text import SHOWN, Gap, Text, elided
@@ -166,6 +165,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
         A table or a function has one of each, whatever they carry. `==` does not look at wires.
 
+        >>> from coalg import copy, swap
         >>> copy.wires, (swap * copy).wires.outputs
         (Wires(inputs=1, outputs=2), 2)
         """
@@ -174,7 +174,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     def with_wires(self, inputs: int, outputs: int) -> Channel[A, B]:
         """The same channel, with its tuples taken as this many wires.
 
-        >>> from coalg import tensor
+        >>> from coalg import identity, tensor
         >>> add = Channel.deterministic(sum).with_wires(2, 1)
         >>> tensor(add, identity)((1, 2, "z"))
         1|(3, z)>
@@ -237,7 +237,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         test = p if isinstance(p, Predicate) else Predicate.likelihood(p)
         recipe = Recipe(operator.lshift, (self, test))
         if not self._finite:
-            return made_by(recipe, _PullBack(self, test))
+            return made_by(recipe, PullBack(self, test))
         outputs = outcomes_of([row._support()[0] for row in self._rows.values()])
         found, scale = likelihoods(test if isinstance(p, Predicate) else p, outputs)
         values = like(outputs, zip(outputs, found, strict=True))
@@ -465,32 +465,6 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"
 
 
-class _PullBack:
-    """x -> channel(x).prob(test), which keeps its values so that pulling back n times takes n steps."""
-
-    def __init__(self, channel: Channel[Any, Any], test: Predicate[Any]) -> None:
-        self.channel, self.test = channel, test
-        self.known: dict[Any, Number] = {}
-
-    def __call__(self, x: Any) -> Number:
-        if current_run() or unhashable([x]):  # a kept value would not tell the proof what it assumed
-            return self.channel(x).expect(self.test)  # type: ignore[no-any-return]
-        # Go down the nested pull-backs for the rows that are needed, and come back up with the values.
-        levels = []
-        level: Callable[[Any], Any] = self
-        needed = {x: 0}
-        while isinstance(level, _PullBack):
-            rows = {y: level.channel(y) for y in needed if y not in level.known}
-            if not rows:
-                break
-            levels.append((level, rows))
-            if isinstance(level := level.test._function, _PullBack):
-                needed = {y: 0 for row in rows.values() for y in row._support()[0]}
-        for level, rows in reversed(levels):
-            level.known.update({y: row.expect(level.test) for y, row in rows.items()})
-        return self.known[x]
-
-
 def _differ_somewhere(first: Channel[Any, Any], second: Channel[Any, Any]) -> bool:
     """Whether two channels differ at a sample input that both take, or take different kinds of input."""
 
@@ -652,54 +626,3 @@ def posterior(channel: Channel[A, B], prior: Dist[A], y: B) -> Dist[A]:
         if "cannot condition" not in str(error):
             raise
         raise ZeroDivisorError(f"the observation {brief(y)} has probability 0") from None
-
-
-def _wiring(
-    wires: Wires, needs: Callable[[Domain], Domain]
-) -> Callable[[Callable[[A], Dist[B]]], Channel[A, B]]:
-    def make(row: Callable[[A], Dist[B]]) -> Channel[A, B]:
-        channel = constant_channel(row)
-        channel._wires, channel._rule, channel._is_wiring, channel._is_opaque = wires, needs, True, False
-        return channel
-
-    return make
-
-
-@_wiring(Wires(1, 1), lambda after: after)
-def identity(x: Any) -> Dist[Any]:
-    """The channel that changes nothing: the unit of composition.
-
-    >>> identity("x")
-    1|x>
-    """
-    return dirac(x)
-
-
-@_wiring(Wires(1, 2), lambda after: domains.common(*domains.parts_of(after, 2)))
-def copy(x: Any) -> Dist[tuple[Any, Any]]:
-    """The channel from x to the pair (x, x).
-
-    >>> copy("x")
-    1|(x, x)>
-    """
-    return dirac((x, x))
-
-
-@_wiring(Wires(1, 0), lambda after: None if domains.admits(after, ()) else {})
-def discard(x: Any) -> Dist[tuple[()]]:
-    """The channel from anything to the empty tuple.
-
-    >>> discard("x")
-    1|()>
-    """
-    return with_table({(): 1}, 1)
-
-
-@_wiring(Wires(2, 2), lambda after: domains.parts_of(after, 2)[::-1])
-def swap(both: tuple[Any, Any]) -> Dist[tuple[Any, Any]]:
-    """The channel from (x, y) to (y, x).
-
-    >>> swap(("x", "y"))
-    1|(y, x)>
-    """
-    return dirac(pair(both)[::-1])
