@@ -20,7 +20,8 @@ from coalg import (
     symbols,
 )
 from coalg.exact.errors import CoalgError
-from coalg.kets.dist import Dist, bernoulli, dirac, uniform
+from coalg.kets.dist import Dist, dirac
+from coalg.kets.elementary import bernoulli, uniform
 from coalg.kets.multiset import Multiset
 from coalg.statistics import cluster_posterior
 

@@ -22,7 +22,8 @@ from coalg import (
 )
 from coalg.exact.errors import InvalidValueError, TooLargeError
 from coalg.exact.limits import limits
-from coalg.kets.dist import Dist, uniform
+from coalg.kets.dist import Dist
+from coalg.kets.elementary import uniform
 from coalg.sampling import sample, stick_weights, urn_draws
 
 OMEGA = Dist("1/4|R> + 1/3|G> + 1/4|B> + 1/6|Y>")

@@ -8,7 +8,7 @@ from scipy import stats
 
 from coalg.exact.errors import TooLargeError
 from coalg.exact.limits import limits
-from coalg.kets.dist import uniform
+from coalg.kets.elementary import uniform
 from coalg.sampling import replicate, sample
 
 

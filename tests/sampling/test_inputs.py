@@ -20,7 +20,8 @@ from coalg import (
 )
 from coalg.exact.errors import CoalgError, TooLargeError
 from coalg.exact.limits import limits
-from coalg.kets.dist import Dist, bernoulli, dirac
+from coalg.kets.dist import Dist, dirac
+from coalg.kets.elementary import bernoulli
 from coalg.kets.multiset import Multiset
 
 X = symbols("x")

@@ -13,7 +13,8 @@ from coalg.chains.markov_chain import MarkovChain
 from coalg.defining import ChannelLike, MultisetLike, Plain, as_multiset, definition, probability
 from coalg.exact.errors import InvalidValueError
 from coalg.kets.channel import Channel
-from coalg.kets.dist import Dist, bernoulli, uniform
+from coalg.kets.dist import Dist
+from coalg.kets.elementary import bernoulli, uniform
 from coalg.kets.multiset import Multiset
 from coalg.models.multisets.bags import draw_delete, flrn
 from coalg.models.multisets.draws import multinomial

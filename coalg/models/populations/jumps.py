@@ -29,7 +29,8 @@ from coalg.defining import (
 from coalg.exact.counting import factorial
 from coalg.exact.errors import InvalidTypeError, InvalidValueError
 from coalg.exact.symbolic import Number, exact
-from coalg.kets.dist import Dist, bernoulli
+from coalg.kets.dist import Dist
+from coalg.kets.elementary import bernoulli
 from coalg.kets.sets import up_to
 from coalg.kets.values import Model
 from coalg.prover.lists import total
