@@ -50,6 +50,7 @@ def main() -> None:
             ratios.append(theirs / ours)
             row(name, balls, colours, shown(ours), shown(theirs), f"{ratios[-1]:.1f}")
     row("geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.1f}")
+    print("\nThe target is 6 as a geometric mean, and 3 on each.")
 
 
 if __name__ == "__main__":

@@ -50,6 +50,7 @@ def main() -> None:
         ratios.append(theirs / ours)
         row(name, len(net.variables), shown(ours), shown(theirs), f"{ratios[-1]:.2g}")
     row("geometric mean", "", "", "", f"{statistics.geometric_mean(ratios):.2g}")
+    print("\nThe target is 0.5 as a geometric mean, with exact answers.")
 
 
 if __name__ == "__main__":

@@ -41,6 +41,7 @@ def main() -> None:
         assert built_in() == by_formula()
         ours, theirs = table_time(built_in), table_time(by_formula)
         row(name, shown(ours), shown(theirs), f"{theirs / ours:.2f}")
+    print("\nThe target for the Gibbs prior is at most twice as long.")
 
 
 if __name__ == "__main__":

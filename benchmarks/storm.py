@@ -189,7 +189,8 @@ def main(keyword: str = "") -> None:
         for name, make in makers.items()
         if keyword in f"{kind}: {name}"
     ]
-    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x; least {min(ratios):.1f}x.")
+    mean = statistics.geometric_mean(ratios)
+    print(f"\nGeometric mean {mean:.1f}x (target 5x); least {min(ratios):.1f}x (target 1x).")
 
 
 if __name__ == "__main__":

@@ -53,6 +53,7 @@ def main() -> None:
         ratios.append(theirs / ours)
         row(alpha, theta, f"{n:,}", shown(ours), shown(theirs), f"{ratios[-1]:.1f}")
     row("geometric mean", "", "", "", "", f"{statistics.geometric_mean(ratios):.1f}")
+    print("\nThe target is 2, with every digit certified.")
 
 
 if __name__ == "__main__":
