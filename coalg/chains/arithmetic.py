@@ -22,6 +22,8 @@ class Arithmetic(NamedTuple):
     gcd: Callable[..., Entry]
     divided: Callable[[Entry, Entry], Entry]
     same: Callable[[Entry, Entry], bool]
+    reduced: Callable[[Entry, Entry], Quotient]
+    """Two values without their common factor. The second is not 0."""
 
 
 def _integer_gcd(first: Entry, *others: Entry) -> Entry:
@@ -37,6 +39,14 @@ def _integer_gcd(first: Entry, *others: Entry) -> Entry:
     return first
 
 
+def _integers_reduced(a: Entry, b: Entry) -> Quotient:
+    whole, rest = divmod(a, b)
+    if not rest:  # as a rule, along a chain: a denominator is a multiple of those that it was made from
+        return whole, 1
+    shared = _integer_gcd(b, rest)
+    return a // shared, b // shared
+
+
 def _polynomial_gcd(*values: Ring) -> Ring:
     common, *others = sorted(values, key=lambda x: len(x) if isinstance(x, Poly) else 0)
     for x in others:
@@ -45,8 +55,8 @@ def _polynomial_gcd(*values: Ring) -> Ring:
     return common
 
 
-INTEGERS = Arithmetic(_integer_gcd, operator.floordiv, operator.eq)
-POLYNOMIALS = Arithmetic(_polynomial_gcd, quotients.divided, same)
+INTEGERS = Arithmetic(_integer_gcd, operator.floordiv, operator.eq, _integers_reduced)
+POLYNOMIALS = Arithmetic(_polynomial_gcd, quotients.divided, same, quotients.reduced)
 
 
 def native(x: Entry) -> Ring:
@@ -56,7 +66,7 @@ def native(x: Entry) -> Ring:
 
 def over_one_total(values: Iterable[Quotient], arithmetic: Arithmetic) -> tuple[list[Ring], Ring]:
     """Quotients over a common denominator. Many of them share theirs, as one object."""
-    gcd, divided, _ = arithmetic
+    gcd, divided, *_ = arithmetic
     listed = list(values)
     bottoms = {id(bottom): bottom for _, bottom in listed}
     total: Entry = 1

@@ -16,7 +16,7 @@ def balanced(
     It is read off a spanning tree, and checked on every other move, by `equal` or else by form. With it come
     the factors that cancelled: where none of them is 0, the moves of the tree alone leave one stationary law.
     """
-    gcd, divided, same = INTEGERS if moves.is_plain else POLYNOMIALS
+    gcd, divided, same, _ = INTEGERS if moves.is_plain else POLYNOMIALS
     rows, equal = moves.rows, equal or same
     bottom: Entry = 1
     values = {members[0]: (bottom, bottom)}

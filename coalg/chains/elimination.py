@@ -7,6 +7,7 @@ grid in part.
 """
 
 import heapq
+import itertools
 import math
 from collections.abc import Collection
 
@@ -19,6 +20,7 @@ from coalg.exact.polynomial import Ratio, is_zero
 
 CONSTANT = -1
 Equation = dict[int, Entry]
+_GROUP = 32
 
 
 def checked_pivot(pivot: Entry) -> Entry:
@@ -46,6 +48,22 @@ def _dense_solution(equations: dict[int, Equation], wanted: Collection[int]) -> 
     return {i: (found[place[i], 0], bottom) for i in wanted}
 
 
+def _split_hubs(equations: dict[int, Equation]) -> None:
+    """Give a name to each group of terms of an unusually long equation. The determinant stays the same.
+
+    Otherwise the whole of it would be rewritten once for each of its unknowns.
+    """
+    longest = max(2 * _GROUP, 8 * sum(map(len, equations.values())) // len(equations))
+    names = itertools.count(CONSTANT - 1, -1)
+    for i, row in list(equations.items()):
+        while len(row) > longest:
+            terms = sorted(row.keys() - {i, CONSTANT})
+            for start in range(0, len(terms), _GROUP):
+                name = next(names)
+                equations[name] = {j: row.pop(j) for j in terms[start : start + _GROUP]} | {name: -1}
+                row[name] = 1
+
+
 class Elimination:
     """Solves one class's equations, which it uses up. With `generic`, it also finds their determinant."""
 
@@ -65,6 +83,7 @@ class Elimination:
             size <= 8 or 4 * sum(map(len, self.equations.values())) > size**2
         ):
             return _dense_solution(self.equations, wanted)
+        _split_hubs(self.equations)
         self._eliminate_while_cheap()
         needed, steps = set(wanted), []
         for step in self._eliminated:
@@ -113,7 +132,7 @@ class Elimination:
                 )
 
     def _eliminate(self, i: int) -> None:
-        gcd, divided, same = self.arithmetic
+        gcd, divided, same, _ = self.arithmetic
         equations, readers = self.equations, self._readers
         row = equations.pop(i)
         pivot = checked_pivot(-row.pop(i))
@@ -146,7 +165,7 @@ class Elimination:
     def _substituted_back(
         self, steps: list[tuple[int, Entry, Equation]], values: dict[int, Quotient]
     ) -> dict[int, Quotient]:
-        gcd, divided, same = self.arithmetic
+        gcd, divided, same, _ = self.arithmetic
         # The common denominator grows only where a division is not exact, and earlier values catch up when
         # read.
         bottom = next(iter(values.values()))[1] if values else 1

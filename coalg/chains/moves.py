@@ -63,6 +63,11 @@ class Moves:
                     columns[j] = {i: w}
         return columns
 
+    @cached_property
+    def weights(self) -> Any:
+        """The rows as they are, as a FLINT matrix. They must hold integers."""
+        return dense(self.rows, len(self.rows))
+
     def matrix(self, total: Any) -> Any:
         """The integer matrix `total` times P, in FLINT. Every row's total must divide this one."""
         rows = (

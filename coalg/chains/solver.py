@@ -43,7 +43,7 @@ def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
     """Solve a system that has the weights of `source`. A closed class must have no constant term."""
     rows, totals, constants, known = system
     plain = source.is_plain and ring.all_integers(constants.values())
-    gcd, divided, same = arithmetic = INTEGERS if plain else POLYNOMIALS
+    *_, same, reduced = arithmetic = INTEGERS if plain else POLYNOMIALS
     classes = graph.components(rows, wanted, known)
     # A value is dropped after the last class that reads it, so a long chain holds few at a time.
     last_reader = {j: members for members in classes for i in members for j in rows[i]}
@@ -67,8 +67,8 @@ def solve(system: System, wanted: Collection[int], source: Moves) -> Solution:
                 elif same(bottom, 1):
                     top, bottom = w * a if same(top, 0) else top * b + w * a, b
                 else:
-                    shared = gcd(bottom, b)
-                    a, b = a * (w * divided(bottom, shared)), divided(b, shared)
+                    up, b = reduced(bottom, b)
+                    a = a * (w * up)
                     top, bottom = (top + a, bottom) if same(b, 1) else (top * b + a, bottom * b)
             if same(top, 0):
                 values[i] = 0, 1
@@ -134,7 +134,7 @@ def _round_a_loop(system: System, members: list[int], values: dict[int, Quotient
 
 def _reduced(values: dict[int, Quotient], arithmetic: Arithmetic) -> dict[int, Quotient]:
     """Values without the factor that they all share. Equal denominators stay one object."""
-    gcd, divided, _ = arithmetic
+    gcd, divided, *_ = arithmetic
     bottoms = {id(bottom): bottom for _, bottom in values.values()}
     common = gcd(*bottoms.values(), *(top for top, _ in values.values()))
     bottoms = {key: divided(bottom, common) for key, bottom in bottoms.items()}
@@ -154,13 +154,13 @@ def _class_values(
     With `generic` weights, the determinant that they rest on comes with them.
     """
     rows, totals, constants, _ = system
-    gcd, divided, same = arithmetic
+    *_, same, reduced = arithmetic
     equations: dict[int, dict[int, Entry]] = {i: dict(rows[i]) for i in members}
     exits = [(row, j) for row in equations.values() for j in row if j not in equations]
     scale: Entry = 1
     for _, j in exits:
         if not same(bottom := values[j][1], scale):
-            scale = bottom if same(scale, 1) else scale * divided(bottom, gcd(scale, bottom))
+            scale = bottom if same(scale, 1) else scale * reduced(scale, bottom)[1]
     for i, row in equations.items():
         row[i] = row.get(i, 0) - totals[i]
         if i in constants:
@@ -168,7 +168,7 @@ def _class_values(
     for row, j in exits:
         top, bottom = values[j]
         row[CONSTANT] = row.get(CONSTANT, 0) + row.pop(j) * (
-            top if bottom is scale else top * divided(scale, bottom)
+            top if bottom is scale else top * arithmetic.divided(scale, bottom)
         )
     if all(is_zero(row.get(CONSTANT, 0)) for row in equations.values()):
         return dict.fromkeys(read, (0, 1)), 1

@@ -17,8 +17,24 @@ from coalg.kets import tables
 from coalg.kets.tables import Table
 
 
+def _is_dense(size: int, entries: int) -> bool:
+    """Whether FLINT's product with a whole matrix costs less than reading this many of its entries."""
+    return size <= 1000 and entries > 500 + size**2 / 20
+
+
 def _step(moves: Moves, law: Table) -> Table:
-    return tables.mixed(law[0].values(), law[1], [(moves.rows[i], moves.totals[i]) for i in law[0]])
+    rows, size = [(moves.rows[i], moves.totals[i]) for i in law[0]], len(moves.rows)
+    if not (_is_dense(size, sum([len(row) for row, _ in rows])) and moves.is_plain and tables.is_plain(law)):
+        return tables.mixed(law[0].values(), law[1], rows)
+    from flint import fmpz, fmpz_mat
+
+    common: Any = ring.lcm([total for _, total in rows])
+    check_size("these steps", size, law[1].bit_length() + common.bit_length())
+    vector = fmpz_mat(1, size)
+    for i, w in law[0].items():
+        vector[0, i] = fmpz(common // moves.totals[i]) * w
+    weights: Row = {j: int(w) for j, w in enumerate((vector * moves.weights).entries()) if w}
+    return tables.trimmed(weights, law[1] * common, law[1])
 
 
 def _in_lowest_terms(law: Any) -> Table:
@@ -59,7 +75,7 @@ def _recurrence_is_cheaper(moves: Moves, states: list[int], n: int, rate: float)
     if n < 2 * size:
         return False
     bits = ring.lcm([moves.totals[i] for i in states]).bit_length()
-    stepping = n * (3000 + entries * (150 + n * rate / 30))
+    stepping = n * (3000 + entries * (150 + n * rate / 30) / (4 if _is_dense(size, entries) else 1))
     return size**4 * (1 + bits / 30) + size**2 * n * bits * (1 + min(size * bits / 200, 30)) / 10 < stepping
 
 

@@ -24,6 +24,7 @@ def moves(shape, i, n, rng):
         "grid": lambda: [n + 1 if j < 0 else min(j, n) for j in (i - 1, i + 1, i - side, i + side)],
         "sparse": lambda: [i + 1, *rng.sample(range(n), 2)] + [n + 1] * (i % 9 == 0),
         "dense": lambda: range(n + 2),
+        "hubs": lambda: range(n + 2) if i in (1, 2) else [1, 2, i + 1],
         "blocks": lambda: (
             [i - i % 40 + rng.randrange(min(40, n - i + i % 40)) for _ in range(3)] + [i + 1, n + 1]
         ),
@@ -46,7 +47,7 @@ def solved(rows, n, right):
 
 
 shapes = pytest.mark.parametrize(
-    "shape", ["acyclic", "loops", "tangles", "line", "grid", "sparse", "dense", "blocks"]
+    "shape", ["acyclic", "loops", "tangles", "line", "grid", "sparse", "dense", "hubs", "blocks"]
 )
 sizes = pytest.mark.parametrize(("n", "most"), [(10, 9), (120, 9), (40, 10**25)])
 
@@ -143,3 +144,10 @@ def test_cycles_of_many_lengths():
     refuses(ValueError, "period 2", chain.limit, "later")
     start = uniform(x for x in rows if x[1] == 0)
     assert chain.after(10**18, start) == start.map(lambda x: (x[0], 10**18 % x[0]))
+
+
+def test_a_symbolic_hub_agrees_with_its_numbers():
+    a = symbols("a")
+    rows = {0: dict.fromkeys(range(101), 1), 100: {100: 1}} | {i: {0: a, i + 1: i % 3} for i in range(1, 100)}
+    chain = MarkovChain.from_weights(rows)
+    assert chain.hitting_time({100}, 1).subs(a=5) == chain.subs(a=5).hitting_time({100}, 1)

@@ -8,6 +8,7 @@ from fractions import Fraction as F
 import brute
 import pytest
 from brute import refuses
+from flint import fmpq, fmpq_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -74,6 +75,29 @@ def test_a_chain_that_mixes_very_slowly(digits):
     p = Rational(1, 10**digits)
     steps = Rational(1, 2).log(digits=60) / (1 - 2 * p).log(digits=60)
     assert MarkovChain([[1 - p, p], [p, 1 - p]]).mixing_time("1/4") == int(steps) + 1
+
+
+def test_a_mixing_time_with_room_for_few_powers():
+    rows = {i: {i: 2, max(i - 1, 0): 1, min(i + 1, 29): 1} for i in range(1, 29)}
+    chain = MarkovChain.from_weights(rows | {0: {0: 3, 1: 1}, 29: {29: 3, 28: 1}})
+    with limits(bytes=3 * 8 * 30**2):
+        n = chain.mixing_time()
+    near, far = (chain.after(k, 0).total_variation(uniform(range(30))) for k in (n, n - 1))
+    assert near <= F(1, 4) < far
+
+
+def test_steps_and_spectrum_of_a_dense_chain_with_unlike_totals():
+    rng, n = random.Random(0), 26
+    rows = {i: {j: rng.randrange(10**6) for j in range(n)} for i in range(n)}
+    chain, law = MarkovChain.from_weights(rows), {0: F(1)}
+    for _ in range(5):
+        law = brute.push(law, lambda i: brute.normal(rows[i]))
+    assert chain.after(5, 0).to_dict() == law
+    matrix = fmpq_mat([[fmpq(w, sum(row.values())) for w in row.values()] for row in rows.values()])
+    polynomial = chain.characteristic_polynomial(symbols("x"))
+    for x in (F(-2, 3), F(0), F(1), F(7)):
+        expected = F(str(matrix.charpoly()(fmpq(*x.as_integer_ratio()))))
+        assert polynomial.subs(x=x) == chain.characteristic_polynomial(x) == expected
 
 
 def refined(rows, seen):
