@@ -42,8 +42,15 @@ def printed(x: Any) -> str:
 
 
 def _fraction_near(x: float, bound: int) -> Fraction | None:
-    near = Fraction(x).limit_denominator(max(1, int(bound / max(1.0, abs(x)))))
-    return near if 0 < abs(near.numerator) <= bound else None
+    """The last convergent of x within a bound. Any such fraction that is within rounding of x is this one.
+
+    `Fraction.limit_denominator` would find it too, several times more slowly.
+    """
+    (a, b), most = x.as_integer_ratio(), max(1, int(bound / max(1.0, abs(x))))
+    p, q, r, s = 1, 0, 0, 1
+    while b and (k := a // b) * q + s <= most:
+        a, b, p, q, r, s = b, a - k * b, k * p + r, k * q + s, p, q
+    return Fraction(p, q) if 0 < abs(p) <= bound else None
 
 
 def rounded_from(x: Any) -> Pair | None:
@@ -76,16 +83,39 @@ def _behind_noise(x: Any, digits: int) -> Pair | None:
     # Fifteen digits always survive in a float, so 0.999999999999999 was typed and is no such sum.
     own, ones = 8 * unit * abs(value) * (is_narrow(x) or float(f"{value:.14e}") != value), 2 * unit
     for near, noise in (
-        (Fraction(f"{value:.{digits - 1}e}"), own),
-        (Fraction(f"{value:.{digits}f}") if abs(value) < 1 else None, ones),
+        (f"{value:.{digits - 1}e}", own),
+        (f"{value:.{digits}f}" if abs(value) < 1 else None, ones),
         (_fraction_near(value, 10 ** (digits // 2)), max(own, ones)),
     ):
-        if near and abs(near - Fraction(value)) <= noise:
-            return near.as_integer_ratio()
+        # The first test, in floats, is far quicker and a little wider.
+        likely = near and float(near) and abs(float(near) - value) <= 2 * noise
+        if near and likely and abs(Fraction(near) - Fraction(value)) <= noise:
+            return Fraction(near).as_integer_ratio()
     return None
 
 
+def _is_far_from_short(x: float) -> bool:
+    """Whether x misses every candidate above by well over its noise, as nearly all measured floats do."""
+    size = abs(x)
+    if not 1e-290 < size < 1e290:
+        return False
+    slack = 32 * sys.float_info.epsilon
+    if abs(float(f"{size:.8e}") - size) <= slack * size:
+        return False
+    if 1e-10 < size < 1 and abs(round(size * 1e9) / 1e9 - size) <= slack:
+        return False
+    # By Legendre's theorem, a simple fraction that is so near is a convergent of the continued fraction.
+    scale = max(1.0, size)
+    (top, bottom), most, before, q = size.as_integer_ratio(), 10**6 / scale + 1, 1, 0
+    while bottom and (following := before + top // bottom * q) <= most:
+        top, bottom, before, q = bottom, top % bottom, q, following
+    p = round(size * q)
+    return p == 0 or abs(p / q - size) > slack * scale
+
+
 def _short_number(x: Any, digits: int) -> Pair | None:
+    if isinstance(x, float) and _is_far_from_short(float(x)):
+        return None
     return rounded_from(x) or _behind_noise(x, digits)
 
 
