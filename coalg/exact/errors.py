@@ -93,10 +93,13 @@ class _Brief(reprlib.Repr):
         return repr(x)
 
 
+_BRIEF = _Brief()
+
+
 def brief(value: object) -> str:
     """A value's repr, cut to fit in one line of a message.
 
     >>> brief(list(range(100)))
     '[0, 1, 2, 3, 4, 5, ...]'
     """
-    return " ".join(_Brief().repr(value).splitlines())
+    return " ".join(_BRIEF.repr(value).splitlines())

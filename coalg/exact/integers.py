@@ -23,6 +23,25 @@ def lowest_terms(top: int, bottom: int) -> tuple[int, int]:
     return int(reduced.p), int(reduced.q)
 
 
+def divide(top: int, bottom: int) -> tuple[int, int]:
+    """`divmod`, which in Python takes the length of the quotient times that of the divisor."""
+    if min(bottom.bit_length(), top.bit_length() - bottom.bit_length()) < 3000:
+        return divmod(top, bottom)
+    from flint import fmpz
+
+    quotient, rest = divmod(fmpz(top), fmpz(bottom))
+    return int(quotient), int(rest)
+
+
+def times(a: int, b: int) -> int:
+    """a * b, for a step on the way to an answer: no limit refuses it."""
+    if a.bit_length() < 3000 or b.bit_length() < 3000:
+        return a * b
+    from flint import fmpz
+
+    return int(fmpz(a) * b)
+
+
 def all_lowest_terms(tops: Sequence[int], bottom: int) -> list[tuple[int, int]]:
     """`lowest_terms` of many numerators over one denominator.
 

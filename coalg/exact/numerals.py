@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from coalg.exact.errors import InvalidValueError
-from coalg.exact.integers import power
+from coalg.exact.integers import divide, power, times
 from coalg.exact.limits import check_size
 
 _SHORT_BITS = 2000  # 603 digits, below the lowest value that Python's setting can take
@@ -43,13 +43,13 @@ def abbreviated(n: int) -> str:
     return f"{text[:12]}...{text[-12:]} ({len(text.lstrip('-'))} digits)"
 
 
-def _scaled(top: int, bottom: int, places: int) -> int:
+def rounded(top: int, bottom: int, places: int = 0) -> int:
     """top/bottom * 10**places, rounded half to even."""
     if places >= 0:
-        top *= power(10, places)
+        top = times(top, power(10, places))
     else:
-        bottom *= power(10, -places)
-    quotient, rest = divmod(2 * top + bottom, 2 * bottom)
+        bottom = times(bottom, power(10, -places))
+    quotient, rest = divide(2 * top + bottom, 2 * bottom)
     return quotient - (rest == 0 and quotient % 2 == 1)
 
 
@@ -58,13 +58,13 @@ def _significant(top: int, bottom: int, count: int) -> tuple[str, int]:
     if top == 0:
         return "0" * count, 0
     exponent = int((top.bit_length() - bottom.bit_length()) * 0.30102999566398) - 2
-    while len(text := to_digits(_scaled(top, bottom, count - 1 - exponent))) > count:
+    while len(text := to_digits(rounded(top, bottom, count - 1 - exponent))) > count:
         exponent += 1
     return text, exponent
 
 
 def _fixed(top: int, bottom: int, places: int, group: str) -> str:
-    text = to_digits(_scaled(top, bottom, places)).rjust(places + 1, "0")
+    text = to_digits(rounded(top, bottom, places)).rjust(places + 1, "0")
     whole, rest = text[: len(text) - places], text[len(text) - places :]
     return _grouped(whole, group) + ("." + rest if rest else "")
 

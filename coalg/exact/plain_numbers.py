@@ -76,7 +76,7 @@ def _from_float(x: Any, name: str) -> Pair:
             f"{name} is the float {x}, which is no short decimal or simple fraction. Python's / on two ints "
             f"gives a float: write exact(k) / n, or the number as text, such as '{x}'"
         )
-    return from_text(printed(x), name)
+    return Decimal(printed(x)).as_integer_ratio() if isinstance(x, float) else from_text(printed(x), name)
 
 
 def is_float(x: object) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from coalg.exact import numerals
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
 from coalg.exact.floats import is_narrow, printed, short_number
-from coalg.exact.integers import LARGE, lowest_terms, power, product
+from coalg.exact.integers import LARGE, divide, lowest_terms, power, product, times
 from coalg.exact.plain_numbers import Plain, from_number, from_text
 from coalg.exact.real import Real, logarithm
 from coalg.stored import Public, Recipe
@@ -70,11 +70,11 @@ def _quotient(a: int, b: int, c: int, d: int) -> Rational:
 
 
 def _floor_quotient(a: int, b: int, c: int, d: int) -> int:
-    return (a * d) // (b * _nonzero(c))
+    return divide(times(a, d), times(b, _nonzero(c)))[0]
 
 
 def _rest(a: int, b: int, c: int, d: int) -> Rational:
-    return coprime(*lowest_terms((a * d) % (b * _nonzero(c)), b * d))
+    return coprime(*lowest_terms(divide(times(a, d), times(b, _nonzero(c)))[1], times(b, d)))
 
 
 def _divmod(a: int, b: int, c: int, d: int) -> tuple[int, Rational]:
@@ -131,7 +131,9 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Rational, Any]
         if type(y) is int:
             return compare(x._numerator, y * x._denominator)
         if type(y) is Rational:
-            return compare(x._numerator * y._denominator, y._numerator * x._denominator)
+            if x._denominator < LARGE and y._denominator < LARGE:
+                return compare(x._numerator * y._denominator, y._numerator * x._denominator)
+            return compare(times(x._numerator, y._denominator), times(y._numerator, x._denominator))
         return inherited(x, x if _is_held_by(x, y) else meant(y))  # type: ignore[no-any-return]
 
     return method
@@ -195,9 +197,20 @@ class Rational(Fraction):
     def __abs__(self) -> Rational:
         return coprime(abs(self._numerator), self._denominator)
 
+    def __floor__(self) -> int:
+        return divide(self._numerator, self._denominator)[0]
+
+    def __ceil__(self) -> int:
+        return -divide(-self._numerator, self._denominator)[0]
+
+    def __trunc__(self) -> int:
+        return self.__ceil__() if self._numerator < 0 else self.__floor__()
+
+    __int__ = __trunc__
+
     def __round__(self, ndigits: Any = None) -> Any:
         if ndigits is None:
-            return Fraction.__round__(self)
+            return numerals.rounded(self._numerator, self._denominator)
         scale = Rational(10) ** operator.index(ndigits)
         return round(self * scale) / scale
 

@@ -142,3 +142,12 @@ def test_integer_kernels():
     for n, k in ((5, 7), (900, 400), (2**70, 210)):
         assert integers.choose(n, k) == math.comb(n, k)
     assert [integers.partition_count(30, most) for most in (30, 1, 2, 3)] == [5604, 1, 16, 91]
+
+
+@pytest.mark.parametrize("top", [7**9000, -(7**9000), 5 * 3**3000, -7 * 3**3000], ids="abcd")
+def test_long_numbers_round_divide_and_compare_as_fractions_do(top):
+    x, y = F(top, 2 * 3**3000), F(-(5**3000), 11**2000)
+    for f in (math.floor, math.ceil, math.trunc, int, round, lambda z: round(z, 1500)):
+        assert f(Rational(x)) == f(x)
+    assert divmod(Rational(x), Rational(y)) == divmod(x, y)
+    assert (Rational(x) < Rational(y), Rational(y) <= Rational(x)) == (x < y, y <= x)
