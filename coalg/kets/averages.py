@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from itertools import pairwise
 from operator import mul
 from typing import Any, TypeAlias, TypeVar
 
-from coalg.exact import ring
+from coalg.exact import integers, ring
 from coalg.exact.algebraic import expression, simplest
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.floats import short_number
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import is_bool, is_float
 from coalg.exact.polynomial import Ring
-from coalg.exact.rational import Rational
+from coalg.exact.rational import Rational, coprime
 from coalg.exact.real import Real, as_real
-from coalg.exact.symbolic import Number, exact, share, split
+from coalg.exact.symbolic import Number, exact, share
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.ket import Ket
 from coalg.kets.measure import combination
 from coalg.kets.order import ordered
-from coalg.kets.predicate import as_function, check_labels
+from coalg.kets.predicate import as_function, values_at
 from coalg.kets.tables import Table, is_plain
 
 K = TypeVar("K")
@@ -52,32 +53,37 @@ def _measured(x: Any) -> Any:
     return as_real(x) if is_long else numeric(x, "the function's value")
 
 
-def observer(f: Observable[K] | None) -> Callable[[K], Any]:
-    """What gives the number to average at each outcome."""
-    if f is None:
-        return numeric
+def _no_list(f: Observable[K]) -> Observable[K]:
     if isinstance(f, list):
         raise InvalidTypeError(
             "a list could be values by position, or an event; pass dict(zip(outcomes, values)), or a set"
         )
-    value = as_function(f, "an observable")
+    return f
+
+
+def observer(f: Observable[K] | None) -> Callable[[K], Any]:
+    """What gives the number to average at each outcome."""
+    if f is None:
+        return numeric
+    value = as_function(_no_list(f), "an observable")
     return lambda x: _measured(value(x))
 
 
 def observed(table: Table, f: Observable[K] | None, *, kets: bool = False) -> list[Any]:
     """The value at each outcome: numbers, or if `kets` are allowed, those throughout."""
     outcomes = table[0]
-    read = observer(f)
-    check_labels(f, outcomes)
     if f is None:
         if kets and all(isinstance(x, Ket) for x in outcomes):
             return list(outcomes)
-        return list(outcomes) if set(map(type, outcomes)) == {int} else [read(x) for x in outcomes]
-    value = as_function(f)
-    values = ring.within_limits("these values", (value(x) for x in outcomes))
-    if kets and all(isinstance(x, Ket) for x in values):
+        return list(outcomes) if set(map(type, outcomes)) == {int} else [numeric(x) for x in outcomes]
+    values = ring.within_limits("these values", values_at(_no_list(f), outcomes, "an observable"))
+    if (kinds := set(map(type, values))) <= {int, Rational} or (
+        kets and all(isinstance(x, Ket) for x in values)
+    ):
         return values
-    return values if set(map(type, values)) <= {int, Rational} else [_measured(x) for x in values]
+    if kinds <= {int, Fraction}:
+        return [coprime(int(x.numerator), int(x.denominator)) for x in values]
+    return [_measured(x) for x in values]
 
 
 def average(table: Table, values: list[Any]) -> Any:
@@ -98,11 +104,32 @@ def average(table: Table, values: list[Any]) -> Any:
             (x for x in terms if isinstance(x, Real)),
             ring.add_all([x for x in terms if not isinstance(x, Real)]),
         )
-    groups: dict[Ring, Ring] = {}
-    for w, x in pairs:
-        top, bottom = split(x)
+    return _by_denominators(table, values)
+
+
+def _by_denominators(table: Table, values: list[Any]) -> Number:
+    """The average of ints and Rationals, which are never all brought over one denominator."""
+    weights, total = table
+    groups: dict[int, Ring] = {}
+    for w, x in zip(weights.values(), values, strict=True):
+        top, bottom = x.as_integer_ratio()
         groups[bottom] = groups.get(bottom, 0) + w * top
-    return ring.add_all([share(top, bottom) for bottom, top in groups.items()]) / total
+    if len(groups) > 8:
+        return ring.add_all([share(top, bottom) for bottom, top in groups.items()]) / total
+    if len(groups) == 1:
+        return share(groups[bottom], bottom * total)
+    common = integers.lcm(groups)
+    return share(sum([top * (common // bottom) for bottom, top in groups.items()]), common * total)
+
+
+def validity(table: Table, values: list[Any]) -> Number:
+    """The average of a predicate's values."""
+    (weights, total), scale = table, 1
+    if type(values[0]) is not bool:
+        if set(map(type, values)) == {Rational} and is_plain(table):
+            return _by_denominators(table, values)
+        values, scale = ring.over_common_total(values)
+    return share(sum(map(mul, weights.values(), values)), total * scale)
 
 
 def moment(table: Table, values: list[Any], k: int, *, central: bool) -> Any:

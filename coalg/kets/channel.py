@@ -12,8 +12,8 @@ True
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, reduce
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial, reduce
 from typing import Any, Generic, NoReturn, TypeAlias, TypeVar, overload
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, ZeroDivisorError, brief
@@ -24,13 +24,14 @@ from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Symbolic, share, substituted
 from coalg.kets import domains, matrices
 from coalg.kets.derived import Integrable, Posteriors
-from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, mixture, tensor, with_table
+from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, mixture, tensor
 from coalg.kets.distribution import Distribution
 from coalg.kets.domains import Domain, Wires
 from coalg.kets.matrices import Matrix
 from coalg.kets.multiset import Multiset
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import (
+    PLAIN,
     checked_outcomes,
     distinct,
     finder,
@@ -43,7 +44,6 @@ from coalg.kets.pullback import PullBack
 from coalg.kets.values import HoldsSymbols, changed_recipe
 from coalg.notation.latex import Latex, Mathematical, escaped
 from coalg.notation.text import SHOWN, Gap, Text, elided
-from coalg.prover.core.run import current_run
 from coalg.stored import Recipe
 
 A = TypeVar("A")
@@ -69,26 +69,29 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     2 -> 1|0>
     """
 
+    _function: Callable[[A], Dist[B]] | None = None
+    _inputs: Callable[[], Iterable[A]] | None = None
+    _halves: tuple[Any, Any] | None = None
+    """For a composite, what comes first and what comes after: each a stage, or such a pair again."""
+    _operator = ""
+    """The outermost operator in its name, if there is one."""
+    _wires = Wires()
+    _rule: Callable[[Domain], Domain] | None = None
+    """For a structural channel, what its input must be in if its output is to be in a domain."""
+    _is_settled = True
+    """Whether what comes after it cannot narrow its inputs, as nothing can beyond a table or a function."""
+    _is_idle = False
+    """Whether it is made of `identity` alone, and so passes on any wires."""
+    _is_wiring = False
+    """Whether it only copies, swaps and discards."""
+    _is_opaque = True
+    """Whether it holds a function that may look at an input which no table lists."""
+
     def __init__(
         self,
         rows: Mapping[A, DistLike] | Callable[[A], Dist[B]] | Matrix,
         domain: Iterable[A] | None = None,
     ) -> None:
-        self._function: Callable[[A], Dist[B]] | None = None
-        self._inputs: Callable[[], Iterable[A]] | None = None
-        self._stages: tuple[Channel[Any, Any], ...] = ()
-        """The channels that it is composed of, so that a long composition does not nest."""
-        self._recipe: Recipe | None = None
-        self._name = "Channel(...)"
-        self._operator = ""
-        """The outermost operator in its name, if there is one."""
-        self._wires = Wires()
-        self._rule: Callable[[Domain], Domain] | None = None
-        """For a structural channel, what its input must be in if its output is to be in a domain."""
-        self._is_wiring = False
-        """Whether it only copies, swaps and discards."""
-        self._is_opaque = True
-        """Whether it holds a function that may look at an input which no table lists."""
         self.memo: dict[str, Any] = {}
         """What shortcuts keep of it."""
         if type(rows) is not dict and not callable(rows) and matrices.is_matrix(rows):
@@ -100,11 +103,8 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if isinstance(rows, Mapping):
             if not rows:
                 raise InvalidValueError("a channel needs at least one row")
-            listed = checked_outcomes({x: [r] for x, r in rows.items()})
-            for x, found in listed.items():
-                if len(found) > 1:
-                    raise InvalidValueError(f"the channel has two rows for {brief(x)}")
-            self._rows = {x: r if type(r) is Dist else matrices.row_law(x, r) for x, (r,) in listed.items()}
+            listed = rows if PLAIN.issuperset(map(type, rows)) else _one_row_each(rows)
+            self._rows = {x: r if type(r) is Dist else matrices.row_law(x, r) for x, r in listed.items()}
         elif isinstance(rows, Channel):
             self.__dict__.update(rows.__dict__)
         elif callable(rows):
@@ -137,6 +137,22 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return named_channel(
             f"Channel.deterministic({name})", lambda x: dirac(f(x)), Recipe("Channel.deterministic", (f,))
         )
+
+    def _stages(self) -> Iterator[Channel[Any, Any]]:
+        """The channels that it is composed of, in the order in which they run; or itself."""
+        return _in_turn(self._halves or self)
+
+    # A composite works out its name and recipe when asked, so that adding a stage takes constant time.
+
+    @cached_property
+    def _name(self) -> str:
+        if self._halves is None:
+            return "Channel(...)"
+        return " * ".join([stage._operand("*") for stage in self._stages()][::-1])
+
+    @cached_property
+    def _recipe(self) -> Recipe | None:
+        return self._halves and Recipe(reduce, (operator.mul, tuple(self._stages())[::-1]))
 
     @cached_property
     def _rows(self) -> dict[A, Dist[B]]:
@@ -183,7 +199,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if wires == self._wires:
             return self
         rewired: Channel[A, B] = Channel(self)
-        rewired._wires, rewired._stages = wires, ()
+        rewired._wires, rewired._halves, rewired._is_idle = wires, None, False
         if self._recipe is not None:
             rewired._recipe = Recipe("Channel.with_wires", (self, *wires))
             rewired._name, rewired._operator = f"{self._operand('')}.with_wires{tuple(wires)}", ""
@@ -204,7 +220,8 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     def __call__(self, x: A) -> Dist[B]:
         if self._function is not None:
             return checked(self._function(x), x)
-        if (row := self._row_at(x)) is None:
+        row = self._rows.get(x) if type(x) in (int, str) else None
+        if row is None and (row := self._row_at(x)) is None:
             raise InvalidValueError(
                 f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
             )
@@ -245,8 +262,10 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
         def validity(x: A) -> Number:
             weights, total = self(x)._support()
-            seen = [values[y] if y in values else value_at(y) for y in weights]
-            return share(sum(map(operator.mul, weights.values(), seen)), total * scale)
+            seen: Any = 0
+            for y, w in weights.items():
+                seen += w * (values[y] if y in values else value_at(y))
+            return share(seen, total * scale)
 
         return made_by(recipe, validity, self._rows)
 
@@ -254,27 +273,28 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if isinstance(first, Dist):
             raise InvalidTypeError("* composes channels; to push a distribution write channel >> dist")
         before: Channel[C, A] = Channel(first)
-        stages = (*(before._stages or [before]), *(self._stages or [self]))
-        boxes = [stage for stage in stages if stage._family != "identity"] or stages  # it passes on any wires
-        wires = Wires(boxes[0]._wires.inputs, boxes[-1]._wires.outputs)
+        entry, exit_ = self if before._is_idle else before, before if self._is_idle else self
+        wires = Wires(entry._wires.inputs, exit_._wires.outputs)
         if before._finite:
             return Channel({x: pushed(self, row) for x, row in before._rows.items()}).with_wires(*wires)
 
+        halves = before._halves or before, self._halves or self
+
         def row(x: C) -> Dist[B]:
-            return reduce(lambda state, stage: pushed(stage, state), stages[1:], stages[0](x))
+            stages = _in_turn(halves)
+            return reduce(lambda state, stage: pushed(stage, state), stages, next(stages)(x))
 
-        def needs(after: Domain) -> Domain:
-            # Nothing beyond a stage that is not structural can narrow its inputs.
-            last = next((i for i, stage in enumerate(stages) if not stage._rule), len(stages))
-            return reduce(lambda domain, stage: stage._needs(domain), stages[: last + 1][::-1], after)
-
-        name = f"{self._operand('*')} * {before._operand('*')}"
-        recipe = Recipe(reduce, (operator.mul, stages[::-1]))
-        composite = structured(name, row, recipe, wires, needs, (before, self))
-        composite._stages, composite._operator = stages, "*"
-        if composite._inputs is not None:
-            candidates = composite._inputs
-            composite._inputs = lambda: [x for x in candidates() if _fits(stages, x)] or _no_inputs(name)
+        composite: Channel[C, B] = Channel(row)
+        del composite._name, composite._recipe
+        composite._halves, composite._operator = halves, "*"
+        rule = _always(before._needs()) if before._is_settled else partial(_needed_by, halves)
+        _put_together(composite, wires, rule, (before, self))
+        composite._is_settled = before._is_settled or self._is_settled
+        composite._is_idle = before._is_idle and self._is_idle
+        if (candidates := composite._inputs) is not None:
+            composite._inputs = lambda: (
+                [x for x in candidates() if _fits(composite, x)] or _no_inputs(composite)
+            )
         return composite
 
     def __rmul__(self, second: Callable[[B], Dist[C]]) -> Channel[A, C]:
@@ -302,13 +322,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         1/2|(0, a)> + 1/2|(0, b)>
         """
 
-        def beside(x: A) -> Dist[tuple[A, B]]:
-            if current_run():
-                return dirac(x) @ self(x)
-            weights, total = self(x)._table()
-            return with_table({(x, y): w for y, w in weights.items()}, total)
-
-        return mixture(as_dist(prior, "the prior"), beside)
+        return joint_law(self, as_dist(prior, "the prior"))
 
     @overload
     def dagger(self, prior: DistLike) -> Channel[B, A]: ...
@@ -325,7 +339,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         if isinstance(prior, Integrable):
             return Posteriors(self, prior)
         omega = as_dist(prior, "the prior")
-        inverse = named_channel("dagger", lambda y: posterior(self, omega, y), Recipe(self.dagger, (omega,)))
+        own: Channel[A, B] = Channel(self)
+        own.memo = self.memo if is_table(self) else {}  # what is kept of a function goes with this dagger
+        inverse = named_channel("dagger", lambda y: posterior(own, omega, y), Recipe(self.dagger, (omega,)))
         inverse._inputs = lambda: pushed(self, omega)._support()[0]
         return inverse
 
@@ -465,6 +481,14 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"
 
 
+def _one_row_each(rows: Mapping[A, B]) -> dict[A, B]:
+    listed = checked_outcomes({x: [row] for x, row in rows.items()})
+    for x, found in listed.items():
+        if len(found) > 1:
+            raise InvalidValueError(f"the channel has two rows for {brief(x)}")
+    return {x: row for x, (row,) in listed.items()}
+
+
 def _differ_somewhere(first: Channel[Any, Any], second: Channel[Any, Any]) -> bool:
     """Whether two channels differ at a sample input that both take, or take different kinds of input."""
 
@@ -531,23 +555,57 @@ def structured(
 ) -> Channel[Any, Any]:
     """A channel that is put together from others. It is finite if they leave no part of its input open."""
     channel = named_channel(name, row, recipe)
-    channel._wires, channel._rule = wires, needs
-    channel._is_wiring = all(part._is_wiring for part in parts)
-    channel._is_opaque = any(part._is_opaque and not part._finite for part in parts)
-    if domains.is_empty(domain := needs(None)):
-        _no_inputs(name)
-    if domains.is_finite(domain):
-        channel._inputs = lambda: domains.members(domain)
+    _put_together(channel, wires, needs, parts)
     return channel
 
 
-def _no_inputs(name: str) -> NoReturn:
-    raise InvalidValueError(f"{name} can take no input: the domains of its parts do not fit together")
+def _put_together(
+    channel: Channel[Any, Any],
+    wires: Wires,
+    needs: Callable[[Domain], Domain],
+    parts: Sequence[Channel[Any, Any]],
+) -> None:
+    channel._wires, channel._rule, channel._is_settled = wires, needs, False
+    channel._is_wiring = all(part._is_wiring for part in parts)
+    channel._is_opaque = any(part._is_opaque and not part._finite for part in parts)
+    if domains.is_empty(domain := needs(None)):
+        _no_inputs(channel)
+    if domains.is_finite(domain):
+        channel._inputs = lambda: domains.members(domain)
 
 
-def _fits(stages: Sequence[Channel[Any, Any]], x: Any) -> bool:
+def _no_inputs(channel: Channel[Any, Any]) -> NoReturn:
+    raise InvalidValueError(
+        f"{channel._name} can take no input: the domains of its parts do not fit together"
+    )
+
+
+def _in_turn(stages: Channel[Any, Any] | tuple[Any, Any]) -> Iterator[Channel[Any, Any]]:
+    """The channels in nested pairs, from left to right."""
+    pending = [stages]
+    while pending:
+        if isinstance(part := pending.pop(), tuple):
+            pending += reversed(part)
+        else:
+            yield part
+
+
+def _always(domain: Domain) -> Callable[[Domain], Domain]:
+    return lambda _: domain
+
+
+def _needed_by(stages: tuple[Any, Any], after: Domain) -> Domain:
+    leading = []
+    for stage in _in_turn(stages):
+        leading.append(stage)
+        if stage._is_settled:
+            break
+    return reduce(lambda domain, stage: stage._needs(domain), reversed(leading), after)
+
+
+def _fits(channel: Channel[Any, Any], x: Any) -> bool:
     """Whether the wiring at the start of a composite takes x to an input of the stage after it."""
-    for stage in stages:
+    for stage in channel._stages():
         if not stage._is_wiring:
             return domains.admits(stage._needs(), x)
         (x,) = stage(x)
@@ -584,7 +642,7 @@ def _symbolic_arguments(channel: Channel[Any, Any]) -> list[Symbolic]:
     found: list[Any] = [channel]
     for x in found:
         if isinstance(x, Channel):
-            found += x._stages if len(x._stages) > 1 else (x._recipe and x._recipe.arguments) or ()
+            found += x._stages() if x._halves else (x._recipe and x._recipe.arguments) or ()
         elif isinstance(x, tuple | list):
             found += x
     return [x for x in found if isinstance(x, Symbolic)]
@@ -598,7 +656,7 @@ def telling_inputs(first: Channel[Any, Any], second: Channel[Any, Any]) -> list[
     if first._is_opaque or second._is_opaque or not domains.agree(mine := first._needs(), second._needs()):
         return None
     inputs = domains.members(domains.common(mine, second._needs()))
-    return [x for x in inputs if any(_fits(c._stages or [c], x) for c in (first, second))] or None
+    return [x for x in inputs if any(_fits(c, x) for c in (first, second))] or None
 
 
 def rows_of(channel: Channel[A, B]) -> dict[A, Dist[B]] | None:
@@ -615,6 +673,12 @@ def is_table(channel: Channel[Any, Any]) -> bool:
 def pushed(channel: Channel[A, B], omega: Dist[A]) -> Dist[B]:
     """(c >> omega)(y) = sum_x omega(x) c(x)(y)."""
     return mixture(omega, channel)
+
+
+@definition
+def joint_law(channel: Channel[A, B], prior: Dist[A]) -> Dist[tuple[A, B]]:
+    """(x, y) has the chance prior(x) c(x)(y)."""
+    return mixture(prior, lambda x: dirac(x) @ channel(x))
 
 
 @definition

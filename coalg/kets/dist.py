@@ -27,7 +27,7 @@ from coalg.kets.derived import Derived, Mixture
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER, Formula, as_it_stands, require_one, tabulated
 from coalg.kets.ket import Ket, listed_terms, terms_of
-from coalg.kets.multiset import Multiset
+from coalg.kets.multiset import Multiset, counts_of
 from coalg.kets.order import ordered, sort_key
 from coalg.kets.outcomes import (
     by_value,
@@ -45,7 +45,7 @@ from coalg.kets.outcomes import (
     tally,
 )
 from coalg.kets.partitions import Partitions
-from coalg.kets.predicate import PredicateLike, as_function, check_key, likelihood, likelihoods, truths
+from coalg.kets.predicate import PredicateLike, as_function, check_key, likelihood, likelihoods, truth_values
 from coalg.kets.series import Point, Series
 from coalg.kets.sets import Multisets, as_outcomes
 from coalg.kets.tables import Table, without_zeros
@@ -106,6 +106,8 @@ class Dist(Ket[K, Number], Distribution[K]):
         >>> Dist.from_weights({"a": 1, "b": 3})
         1/4|a> + 3/4|b>
         """
+        if type(weights) is Multiset and not Run.live:
+            weights = dict(counts_of(weights))
         if type(weights) is dict and tables.are_counts(weights.values()):
             return with_table(checked_outcomes(weights.copy()), sum(weights.values()))
         table, _ = tables.weighed(
@@ -303,6 +305,8 @@ class Dist(Ket[K, Number], Distribution[K]):
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Dist):
             return self is other
+        if self._formula and other._formula:
+            return equal_laws(self, other)
         return tables.equal(self._table(), other._table())
 
     def __hash__(self) -> int:
@@ -338,8 +342,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         function(f, "what map applies")
         if self._is_unknown():
             return mixture(self, lambda x: dirac(f(x)))
-        weights, total = self._support()
-        return with_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
+        return image(self, f) if self._stored is None else _mapped(self._support(), f)
 
     def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
         """Draw x, then draw from channel(x). The same as `channel >> self`.
@@ -471,6 +474,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         )
         return with_table(marginal, total), channel
 
+    @definition
     def convolve(self, other: DistLike) -> Dist[Any]:
         """The law of the sum of two independent outcomes: numbers, multisets, tuples or strings.
 
@@ -483,6 +487,7 @@ class Dist(Ket[K, Number], Distribution[K]):
             return (self @ other).map(lambda both: sums.added(*map(sums.summand, both)))
         return with_table(*sums.convolve(sums.summands(self._table()), sums.summands(other._table())))
 
+    @definition
     def iid_sum(self, n: int) -> Dist[Any]:
         """The law of the sum of n independent copies, for a whole n from 0 up.
 
@@ -507,9 +512,7 @@ class Dist(Ket[K, Number], Distribution[K]):
             return ring.add_all([self[x] for x in distinct(p, "an event")])
         if self._is_unknown():
             return super().prob(p)  # type: ignore[no-any-return]
-        weights, total = self._support()
-        values, scale = truths(p, weights)
-        return share(sum(map(mul, weights.values(), values)), total * scale)
+        return averages.validity(table := self._support(), truth_values(p, table[0]))
 
     @definition
     def expect(self, f: Observable[K] | None = None) -> Any:
@@ -592,6 +595,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         """
         return self.prob(averages.at_most(x)) if self._is_unknown() else averages.cdf(self._table(), x)
 
+    @definition
     def quantile(self, q: Plain) -> K:
         """The least outcome whose cdf is at least q, for q from 0 to 1.
 
@@ -667,7 +671,10 @@ class Dist(Ket[K, Number], Distribution[K]):
         1.0
         """
         first, second = self.map(lambda x: pair(x)[0]), self.marginal(1)
-        return self.kl_divergence(first @ second, base=base, digits=digits)
+        table = self._table()
+        return information.divergence(
+            table, tables.tensor_at(first._table(), second._table(), table[0]), base, digits
+        )
 
     # Export
 
@@ -787,6 +794,23 @@ def named(dist: Dist[K], name: str, recipe: Recipe) -> Dist[K]:
     return dist
 
 
+def _mapped(table: Table, f: Callable[[Any], L]) -> Dist[L]:
+    weights, total = table
+    return with_table(without_zeros(tally([f(x) for x in weights], weights.values())), total)
+
+
+@definition
+def image(law: Dist[K], f: Callable[[K], L]) -> Dist[L]:
+    """`map`, for a law by formula."""
+    return _mapped(law._support(), f)
+
+
+@definition
+def equal_laws(first: Dist[Any], second: Dist[Any]) -> bool:
+    """`==`, for two laws by formula."""
+    return tables.equal(first._table(), second._table())
+
+
 def mixture(omega: Dist[K], row: Callable[[K], Dist[L]]) -> Dist[L]:
     """`bind`, for a function that is known to give distributions."""
     if not Run.live:
@@ -853,6 +877,7 @@ def dirac(x: K) -> Dist[K]:
     return with_table({x: 1} if type(x) in (int, str) else tally([x], [1]), 1)
 
 
+@definition
 def tensor(*dists: Dist[Any]) -> Dist[Any]:
     """The law of a flat tuple of independent outcomes. `a @ b` is `tensor(a, b)`.
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from itertools import chain, repeat
+from operator import sub
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from coalg.exact.counting import factorial
@@ -62,13 +63,14 @@ class Multiset(Ket[K, int]):
     (3, 5, 10, 1|B> + 2|G>)
     """
 
-    __slots__ = ("_hash", "_index", "_pairs")
+    __slots__ = ("_find", "_hash", "_index", "_pairs")
     brackets = "[]"
 
     _pairs: tuple[tuple[K, int], ...]
     """Distinct elements with their counts. Only a count that a proof leaves unknown may be 0."""
     _hash: int
     _index: dict[K, int]
+    _find: Callable[[K, int], int]
 
     def __new__(cls, counts: str | Mapping[K, Plain] = "0") -> Multiset[K]:
         if isinstance(counts, str) and not counts:  # as EfProb prints it
@@ -133,7 +135,11 @@ class Multiset(Ket[K, int]):
         return holds_unknowns(self._pairs)
 
     def __getitem__(self, x: K) -> int:
-        return find(self._counts(), x, 0)  # type: ignore[no-any-return]
+        if Run.live or len(self._pairs) <= 8:
+            return find(self._counts(), x, 0)  # type: ignore[no-any-return]
+        if not hasattr(self, "_find"):
+            self._find = finder(self._counts())
+        return self._find(x, 0)
 
     def __contains__(self, x: Any) -> bool:
         return self[x] > 0
@@ -207,7 +213,10 @@ class Multiset(Ket[K, int]):
         return Multiset.from_terms(substituted(self._pairs, change))
 
     def _combine(self, other: Multiset[K], how: Callable[[int, int], int]) -> Multiset[K]:
-        union = self + _multiset(other)
+        mine, theirs = self._counts(), _multiset(other)._counts()
+        if not Run.live and keyed_by_value(mine) is mine and keyed_by_value(theirs) is theirs:
+            return from_counts({x: how(mine.get(x, 0), theirs.get(x, 0)) for x in mine | theirs})
+        union = self + other
         return from_counts(like(union._counts(), [(x, how(self[x], other[x])) for x, _ in union._pairs]))
 
     def __add__(self, other: Multiset[K]) -> Multiset[K]:
@@ -226,7 +235,7 @@ class Multiset(Ket[K, int]):
     def __sub__(self, other: Multiset[K]) -> Multiset[K]:
         if not self >= other:
             raise InvalidValueError(f"cannot take {brief(other)} from {brief(self)}, which does not hold it")
-        return self._combine(other, lambda m, n: m - n)
+        return self._combine(other, sub)
 
     def __and__(self, other: Multiset[K]) -> Multiset[K]:
         return self._combine(other, min)

@@ -24,6 +24,7 @@ from coalg.kets.domains import tuple_of
 from coalg.kets.ket import Ket
 from coalg.kets.order import ordered
 from coalg.kets.outcomes import (
+    PLAIN,
     Arrangement,
     by_value,
     distinct,
@@ -137,16 +138,30 @@ def likelihood(value: Any) -> Number:
     return (ONE if value else ZERO) if is_bool(value) else positive(value, "a likelihood", strictly=False)
 
 
+def values_at(p: Any, outcomes: Collection[Any], what: str = "a predicate") -> Iterable[Any]:
+    """What a function, mapping or event gives at these outcomes, once its labels are checked."""
+    is_plain = type(p) is dict and not Run.live and PLAIN.issuperset(map(type, itertools.chain(p, outcomes)))
+    if is_plain and p.keys() == set(outcomes):
+        return map(p.__getitem__, outcomes)
+    check_labels(p, outcomes)
+    holds = as_function(p, what)
+    return (holds(x) for x in outcomes)
+
+
+def truth_values(
+    p: PredicateLike[K], outcomes: Collection[K], read: Callable[[Any], Number] = truth
+) -> list[Any]:
+    """A predicate's values at these outcomes: all of them bools, or all exact numbers."""
+    values = list(values_at(p, outcomes))
+    return values if set(map(type, values)) <= {bool} else [read(value) for value in values]
+
+
 def truths(
     p: PredicateLike[K], outcomes: Collection[K], read: Callable[[Any], Number] = truth
 ) -> tuple[list[Ring], Ring]:
-    """A predicate's values at these outcomes, over one denominator."""
-    check_labels(p, outcomes)
-    holds = as_function(p)
-    values = [holds(x) for x in outcomes]
-    if set(map(type, values)) <= {bool}:
-        return values, 1
-    return ring.over_common_total([read(value) for value in values])
+    """`truth_values`, over one denominator."""
+    values = truth_values(p, outcomes, read)
+    return (values, 1) if not values or type(values[0]) is bool else ring.over_common_total(values)
 
 
 def likelihoods(p: PredicateLike[K], outcomes: Collection[K]) -> tuple[list[Ring], Ring]:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from coalg.exact.symbolic import Number
-from coalg.kets.dist import Dist
+from coalg.kets import averages
+from coalg.kets.dist import Dist, formula_of, support_of
 from coalg.kets.outcomes import unhashable
-from coalg.kets.predicate import Predicate
+from coalg.kets.predicate import Predicate, check_labels
 from coalg.prover.core.run import current_run
 
 
@@ -22,6 +23,8 @@ class PullBack:
     def __call__(self, x: Any) -> Number:
         if current_run() or unhashable([x]):  # a kept value would not tell the proof what it assumed
             return self.channel(x).expect(self.test)  # type: ignore[no-any-return]
+        if x in self.known:
+            return self.known[x]
         # Go down the nested pull-backs for the rows that are needed, and come back up with the values.
         levels = []
         level: Callable[[Any], Any] = self
@@ -34,5 +37,13 @@ class PullBack:
             if isinstance(level := level.test._function, PullBack):
                 needed = {y: 0 for row in rows.values() for y in row._support()[0]}
         for level, rows in reversed(levels):
-            level.known.update({y: row.expect(level.test) for y, row in rows.items()})
+            for y, row in rows.items():
+                level.known[y] = level.validity(row)
         return self.known[x]
+
+    def validity(self, row: Dist[Any]) -> Number:
+        if formula_of(row):  # it may need no table
+            return row.expect(self.test)  # type: ignore[no-any-return]
+        weights, _ = table = support_of(row)
+        check_labels(self.test, weights)
+        return averages.validity(table, [self.test(y) for y in weights])

@@ -24,7 +24,17 @@ from coalg.exact.quotients import divided, gcd
 from coalg.exact.rational import ZERO, Rational, coprime
 from coalg.exact.symbolic import Number, ratio, share
 from coalg.kets.order import ordered
-from coalg.kets.outcomes import Listing, checked_outcomes, find, is_listing, keyed_by_value, like, pair, tally
+from coalg.kets.outcomes import (
+    Listing,
+    checked_outcomes,
+    find,
+    finder,
+    is_listing,
+    keyed_by_value,
+    like,
+    pair,
+    tally,
+)
 from coalg.notation.text import Term
 from coalg.prover.core.run import Run
 
@@ -194,6 +204,12 @@ def tensor(tables: Sequence[Table]) -> Table:
     return Listing(pairs) if listing else dict(pairs), ring.product([total for _, total in tables])  # type: ignore[return-value]
 
 
+def tensor_at(first: Table, second: Table, pairs: Weights) -> Table:
+    """The part of a tensor that lies on these pairs, over the total of the whole."""
+    left, right = finder(first[0]), finder(second[0])
+    return like(pairs, [(both, left(both[0], 0) * right(both[1], 0)) for both in pairs]), first[1] * second[1]
+
+
 def by_first_part(weights: Weights, total: Ring) -> tuple[Weights, list[Table]]:
     """A table of pairs as the weights of its first parts, and for each of those the table of second parts."""
     groups = like(weights, [])
@@ -205,9 +221,11 @@ def by_first_part(weights: Weights, total: Ring) -> tuple[Weights, list[Table]]:
             groups[x] = [(y, w)]
     groups = groups if is_listing(groups) else checked_outcomes(groups)
     sums = [sum([w for _, w in row]) for row in groups.values()]
-    rows = [
-        with_zeros_of(total, (like(weights, row), n)) for row, n in zip(groups.values(), sums, strict=True)
-    ]
+    rows: list[Table] = list(
+        zip(map(Listing if is_listing(weights) else dict, groups.values()), sums, strict=True)
+    )
+    if isinstance(total, Poly):
+        rows = [with_zeros_of(total, row) for row in rows]
     return like(groups, zip(groups, sums, strict=True)), rows
 
 

@@ -27,6 +27,7 @@ def _wiring(
     def make(row: Callable[[A], Dist[B]]) -> Channel[A, B]:
         channel = constant_channel(row)
         channel._wires, channel._rule, channel._is_wiring, channel._is_opaque = wires, needs, True, False
+        channel._is_settled, channel._is_idle = False, row.__name__ == "identity"
         return channel
 
     return make

@@ -1,17 +1,20 @@
-"""Pushes and posteriors along a channel that is a table of integers."""
+"""Pushes, joint laws and posteriors along a channel whose rows are tables of integers."""
 
 from operator import mul
 from typing import Any, NamedTuple
 
-from coalg.exact import integers
-from coalg.exact.limits import check_size
+from coalg.exact import integers, ring
+from coalg.exact.limits import check_size, fits
+from coalg.exact.quotients import divided
 from coalg.exact.switch import shortcut
-from coalg.kets.channel import Channel, is_table, posterior, pushed, rows_of
-from coalg.kets.dist import Dist, table_of, with_table
-from coalg.kets.outcomes import has_other_spelling, holds_unknowns, keyed_by_value, unhashable
+from coalg.kets.channel import Channel, is_table, joint_law, posterior, pushed, rows_of
+from coalg.kets.dist import Dist, formula_of, table_of, with_table
+from coalg.kets.outcomes import by_value, holds_unknowns, keyed_by_value, unhashable
 from coalg.kets.tables import is_plain, trimmed, without_zeros
 
 _SMALL = 24
+_KEPT = 200_000
+"""The most entries of a function's rows that are held unchecked."""
 
 
 class IntegerMatrix:
@@ -48,6 +51,8 @@ class _Rows(NamedTuple):
     total: int
     outputs: dict[Any, int]
     """The place of each."""
+    has_floats: bool
+    """If so, two rows may spell one outcome in two ways."""
 
 
 def _integer_rows(channel: Channel[Any, Any]) -> _Rows | None:
@@ -58,11 +63,11 @@ def _integer_rows(channel: Channel[Any, Any]) -> _Rows | None:
     if not all(type(table[0]) is dict and is_plain(table) for table in tables.values()):
         return None
     outputs = {y: j for j, y in enumerate({y: None for weights, _ in tables.values() for y in weights})}
-    if keyed_by_value(outputs) is not outputs:  # two rows may spell one outcome in two ways
-        return None
     common = integers.lcm({total for _, total in tables.values()})
-    check_size("this channel", len(tables), common.bit_length())
-    return _Rows({x: (weights, common // total) for x, (weights, total) in tables.items()}, common, outputs)
+    if not fits(len(tables), common.bit_length()):
+        return None
+    scaled = {x: (weights, common // total) for x, (weights, total) in tables.items()}
+    return _Rows(scaled, common, outputs, keyed_by_value(outputs) is not outputs)
 
 
 def _rows_for(channel: Channel[Any, Any], omega: Dist[Any]) -> _Rows | None:
@@ -89,9 +94,9 @@ def _rows_for(channel: Channel[Any, Any], omega: Dist[Any]) -> _Rows | None:
 
 @shortcut(pushed)
 def by_a_matrix(channel: Channel[Any, Any], omega: Dist[Any]) -> Dist[Any] | None:
-    if not is_table(channel) or (rows := _rows_for(channel, omega)) is None:
+    if not is_table(channel) or (rows := _rows_for(channel, omega)) is None or rows.has_floats:
         return None
-    (weights, total), (scaled, common, outputs) = table_of(omega), rows
+    (weights, total), (scaled, common, outputs, _) = table_of(omega), rows
     check_size("this push", len(outputs), total.bit_length() + common.bit_length())
     if "matrix" not in channel.memo:
         entries = [{outputs[y]: w for y, w in row.items()} for row, _ in scaled.values()]
@@ -100,22 +105,56 @@ def by_a_matrix(channel: Channel[Any, Any], omega: Dist[Any]) -> Dist[Any] | Non
     return with_table(*trimmed(without_zeros(dict(zip(outputs, image, strict=True))), total * common, total))
 
 
+@shortcut(joint_law)
+def row_by_row(channel: Channel[Any, Any], prior: Dist[Any]) -> Dist[Any] | None:
+    weights, total = table_of(prior)
+    if type(weights) is not dict:
+        return None
+    rows, entries = [], 0
+    for x in weights:
+        rows.append(row := table_of(channel(x)))
+        if type(row[0]) is not dict:
+            return None
+        if (entries := entries + len(row[0])) > _KEPT:
+            check_size("this joint law", entries, row[1].bit_length())
+    common = ring.lcm([bottom for _, bottom in rows])
+    check_size("this joint law", entries, total.bit_length() + common.bit_length())
+    scales = [w * divided(common, bottom) for w, (_, bottom) in zip(weights.values(), rows, strict=True)]
+    each = zip(weights, scales, rows, strict=True)
+    joint = {(x, y): scale * w for x, scale, (row, _) in each for y, w in row.items()}
+    return with_table(*trimmed(joint, total * common, total))
+
+
+def _as_table(channel: Channel[Any, Any], prior: Dist[Any]) -> Channel[Any, Any] | None:
+    """A function's rows on a prior's support, from the second posterior on, if they are short tables."""
+    if is_table(channel):
+        return channel
+    if channel.memo.get("prior") is not prior:
+        channel.memo.pop("table", None)
+        channel.memo["prior"] = prior
+        return None
+    if "table" not in channel.memo:
+        rows, entries = {}, 0
+        for x in table_of(prior)[0]:
+            rows[x] = row = channel(x)
+            if formula_of(row) or (entries := entries + len(row)) > _KEPT:
+                return channel.memo.setdefault("table", None)  # type: ignore[no-any-return]
+        channel.memo["table"] = Channel(rows)
+    return channel.memo["table"]  # type: ignore[no-any-return]
+
+
 @shortcut(posterior)
 def by_a_column(channel: Channel[Any, Any], prior: Dist[Any], y: Any) -> Dist[Any] | None:
-    if not is_table(channel) or holds_unknowns(y) or unhashable([y]) or has_other_spelling(y):
+    if holds_unknowns(y) or unhashable([y]) or len(weights := table_of(prior)[0]) <= _SMALL:
         return None
-    if (rows := _rows_for(channel, prior)) is None:
+    if (table := _as_table(channel, prior)) is None or (rows := _rows_for(table, prior)) is None:
         return None
-    scaled, weights = rows.scaled, table_of(prior)[0]
-    if "sources" not in channel.memo:
-        sources: dict[Any, list[Any]] = {z: [] for z in rows.outputs}
-        for x, (row, _) in scaled.items():
-            for z in row:
-                sources[z].append(x)
-        channel.memo["sources"] = sources
-    joint = {
-        x: weights[x] * (at := scaled[x])[0][y] * at[1]
-        for x in channel.memo["sources"].get(y, ())
-        if x in weights
-    }
+    if "sources" not in table.memo:
+        sources: dict[Any, dict[Any, int]] = {}
+        for x, (row, _) in rows.scaled.items():
+            for z, w in (keyed_by_value(row) if rows.has_floats else row).items():
+                sources.setdefault(z, {})[x] = w
+        table.memo["sources"] = sources
+    column, scaled = table.memo["sources"].get(by_value(y), {}), rows.scaled
+    joint = {x: weights[x] * w * scaled[x][1] for x, w in column.items() if x in weights}
     return with_table(joint, sum(joint.values())) if joint else None
