@@ -5,31 +5,43 @@ Each gives the same answer as its definition, or refuses a size at once, or pass
 """
 
 from coalg.shortcuts import (
+    arrivals,
     bags,
     conjugates,
     folds,
+    images,
     moments,
     neighbours,
     parts,
     populations,
     products,
     pushes,
+    rows,
     seatings,
+    spans,
     sticks,
     sums,
+    table_sizes,
+    totals,
 )
 
 __all__ = [
+    "arrivals",
     "bags",
     "conjugates",
     "folds",
+    "images",
     "moments",
     "neighbours",
     "parts",
     "populations",
     "products",
     "pushes",
+    "rows",
     "seatings",
+    "spans",
     "sticks",
     "sums",
+    "table_sizes",
+    "totals",
 ]

@@ -22,7 +22,7 @@ from coalg.exact.limits import check_size, naming_door
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import ONE, ZERO
 from coalg.exact.switch import definition, shortcuts_are_on
-from coalg.exact.symbolic import Change, Number, Symbolic, exact, split, substituted
+from coalg.exact.symbolic import Change, Number, Symbolic, exact, split, substituted, variables_in
 from coalg.kets.dist import Dist, with_table
 from coalg.kets.sets import up_to
 from coalg.kets.tables import without_zeros
@@ -33,6 +33,7 @@ from coalg.prover.core.run import current_run
 from coalg.stored import Recipe
 from coalg.streams.mass import stick_mass
 from coalg.streams.naturals import OnNaturals
+from coalg.streams.shapes import INDEX, Shape
 from coalg.streams.sources import Indexed
 from coalg.streams.stream import Colist, Stream, as_number, pointwise
 
@@ -383,12 +384,20 @@ class _Breaks(Indexed):
     """Values that are checked to be breaks."""
 
 
+def _guarded_shape(breaks: Colist[Any]) -> Shape | None:
+    """Whether a break r is refused depends on the sign of 1 - r too."""
+    shape = breaks._shape()
+    return shape and shape._replace(
+        guards=(*shape.guards, *[1 - r for r in shape.formulas if INDEX in variables_in(r)])
+    )
+
+
 def _valid_breaks(breaks: Colist[Any]) -> Stream[Number]:
     """Breaks that are checked as they are read, and go on with 1 where they end."""
     if isinstance(breaks._source, _Breaks) and isinstance(breaks, Stream) and breaks._divisor is None:
         return breaks  # so that the sticks of ever later breaks do not nest
     valid = _Breaks(partial(_probability_at, breaks, "a break"))
-    valid.shape = breaks._shape
+    valid.shape = partial(_guarded_shape, breaks)
     return Stream._of(valid, Recipe(attrgetter("breaks"), (_Stick(breaks),)))
 
 

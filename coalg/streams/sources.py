@@ -14,6 +14,7 @@ from coalg.exact import ring
 from coalg.exact.errors import EndOfStreamError, InvalidTypeError, brief
 from coalg.exact.limits import check_digits, check_size
 from coalg.exact.rational import Rational
+from coalg.exact.switch import definition
 from coalg.exact.symbolic import Number, Symbolic
 from coalg.prover.core import sums
 from coalg.prover.core.run import Run
@@ -193,16 +194,30 @@ class Folded(Source):
             return recent[i]
         known = max((j for j in recent if j < i), default=0)
         value = recent[known] if known else self._combined([])
-        if i > known:
-            more = self.terms[known] if i == known + 1 else self._span(known, i)
-            value = value + more if self.is_sum else value * more
+        if i == known + 1:
+            value = value + self.terms[known] if self.is_sum else value * self.terms[known]
+        elif (later := self._just_after(recent, i, i - known)) is not None:
+            value = (
+                recent[later] - self.span(i, later) if self.is_sum else recent[later] / self.span(i, later)
+            )
+        elif i > known:
+            value = value + self.span(known, i) if self.is_sum else value * self.span(known, i)
         self.recent = dict([*recent.items(), (i, value)][-6:])
         return value
+
+    def _just_after(self, recent: dict[int, Number], i: int, reach: int) -> int | None:
+        """A known position that is less than `reach` after i, from which a step back is an exact inverse."""
+        if reach < 64 or Run.live:
+            return None
+        exact = (j for j, x in recent.items() if type(x) is Rational and (self.is_sum or x))
+        return min((j for j in exact if i < j < i + reach), default=None)
 
     def at_unknown(self, i: Symbolic) -> Number:
         return (sums.summation if self.is_sum else sums.product)(run_of(i), self.terms.__getitem__, 0, i - 1)
 
-    def _span(self, low: int, high: int) -> Number:
+    @definition
+    def span(self, low: int, high: int) -> Number:
+        """The sum or product of the terms from `low` up to, and without, `high`."""
         shape = self.terms._shape() if high - low > 64 else None
         if shape and shape.start <= low and shape.is_constant:
             term: Number = self.terms[low]

@@ -150,7 +150,8 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
         start = 0 if part.start is None else size(part.start, "a slice's start")
         step = 1 if part.step is None else size(part.step, "a step", 1)
         if part.stop is not None:
-            return self.drop(start).take(max(0, size(part.stop, "a slice's end") - start))[::step]
+            count = max(0, size(part.stop, "a slice's end") - start)
+            return self[start::step].take(count if step == 1 else (count + step - 1) // step)
         if step == 1:
             return self.drop(start)
         source = Indexed(partial(_every, self.drop(start), step), remember=False)

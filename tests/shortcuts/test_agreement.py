@@ -234,6 +234,50 @@ def test_sticks(breaks, weights):
     agree(lambda: stick_break(breaks), "over_one_total")
     agree(lambda: stick_unbreak(Dist.from_weights(dict(enumerate(weights)))), "by_remainders")
     agree(lambda: later_sums(weights), "by_subtraction")
+    omega = Dist.from_weights(dict(enumerate([1, *weights])))
+    agree(lambda: shift(omega), "by_moving_down")
+    agree(lambda: stick_unbreak(omega.map(str), sorted(map(str, omega), reverse=True)), "by_remainders")
+
+
+@pytest.mark.parametrize("last", [0, 1, F(2, 7)])
+def test_a_long_stick_whose_breaks_cancel(last):
+    breaks = [F(1 + i % 2, 1000 - i) for i in range(600)] + [last, F(1, 3)]
+    left, pieces = F(1), {}
+    for i, r in enumerate([*breaks, 1]):
+        pieces[i], left = left * r, left * (1 - r)
+    assert stick_break(breaks) == Dist(pieces)
+
+
+def outcome_of(ask):
+    try:
+        return ask()
+    except CoalgError as error:
+        return type(error), str(error)
+
+
+STREAMS = {
+    "telescoping": lambda n: (n + 1) / (n + 4),
+    "two progressions": lambda n: (3 - 7 * n) ** 2 / (14 * n + 1) / (7 * n + 11),
+    "a quadratic": lambda n: 1 - 1 / (n * n + 2),
+    "a zero": lambda n: (n - 700) / 3,
+    "a polynomial": lambda n: (n**3 - 5 * n + F(1, 2)).drop(3),
+    "periodic": lambda n: Stream.periodic([2, "-1/3"], [5] * 7) * (2 * n + 1),
+    "a pole": lambda n: 1 / (n - 700),
+    "a pole that cancels": lambda n: (n - 700) / (n - 700),
+    "a formula's pole that cancels": lambda n: Stream.formula((a - 700) / (a - 700), a) + 1,
+    "breaks that pass 1": lambda n: stick_break((n + 1) / 700).breaks,
+    "a parameter that turns negative": lambda n: StickPrior(700 - n, 700 - n).mean().breaks,
+}
+
+
+@pytest.mark.parametrize("name", STREAMS)
+def test_long_stretches_of_a_stream(name):
+    def read():
+        terms = STREAMS[name](Stream.naturals())
+        folds = terms.sums(), terms.products()
+        return [outcome_of(lambda: s[i]) for s in folds for i in (3, 601, 1203, 1202, 900)]  # noqa: B023
+
+    agree(read, None if "formula" in name or "cancels" in name else "by_its_formulas")
 
 
 @few
@@ -263,6 +307,17 @@ def test_pushes_and_posteriors(seed, width):
     prior = Dist.from_weights({x: rng.randint(1, 9) for x in range(30)})
     agree(lambda: channel >> prior, "by_a_matrix")
     agree(lambda: channel.dagger(prior)(min(table[0])), "by_a_column")
+    agree(lambda: channel.joint(prior), "row_by_row")
+
+
+@pytest.mark.parametrize(
+    "spelt", [lambda x: F(x, 10), lambda x: x / 10, lambda x: (x / 10 if x % 3 else F(x, 10), 0)]
+)
+def test_every_posterior_of_a_function(spelt):
+    channel = Channel(lambda x: uniform([spelt(x), spelt(x // 2), spelt(7)]))
+    prior = Dist.from_weights({x: x + 1 for x in range(30)})
+    agree(lambda: str(channel.dagger(prior)), "by_a_column")
+    agree(lambda: channel.joint(prior), "row_by_row")
 
 
 def test_outcomes_in_two_spellings_are_pushed_as_one():

@@ -129,7 +129,13 @@ def _shift(omega: InfiniteDist | DistLike) -> tuple[Number, Any]:
     """
     if isinstance(omega, InfiniteDist):
         return _infinite_shift(omega)
-    pieces = _pieces(as_dist(omega, "what shift takes"))
+    return finite_shift(as_dist(omega, "what shift takes"))
+
+
+@definition
+def finite_shift(omega: Dist[int]) -> tuple[Number, Dist[int] | None]:
+    """`shift` of a finite distribution, as one among the infinite ones."""
+    pieces = _pieces(omega)
     head, rest = _infinite_shift(_padded(pieces))
     if rest is None:
         return head, None
@@ -141,8 +147,9 @@ shift: Coalgebra[Any, Number] = Coalgebra(_shift)
 
 
 @definition
-def finite_breaks(pieces: Sequence[Number]) -> tuple[Number, ...]:
+def finite_breaks(omega: Dist[Any], labels: Sequence[Any] | None) -> tuple[Number, ...]:
     """The unfold of `shift`, which ends with one break fewer than there are pieces."""
+    pieces = _pieces(omega, labels)
     return tabulate(length(pieces) - 1, shift.unfold(_padded(pieces)).__getitem__)
 
 
@@ -159,7 +166,9 @@ def stick_unbreak(omega: InfiniteDist | DistLike, labels: Iterable[Any] | None =
     (1/4, 1/3)
     """
     if not isinstance(omega, InfiniteDist):
-        return finite_breaks(_pieces(as_dist(omega, "what stick_unbreak takes"), labels))
+        return finite_breaks(
+            as_dist(omega, "what stick_unbreak takes"), None if labels is None else labels_of(labels)
+        )
     if labels is not None:
         raise InvalidValueError(_NO_LABELS)
     return shift.unfold(omega)
