@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 from coalg.exact import ring
@@ -15,6 +14,7 @@ from coalg.kets.averages import Observable, at_most, numeric, observer
 from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import by_value, distinct
 from coalg.kets.predicate import PredicateLike, as_function, likelihood, truth
+from coalg.kets.values import Model
 from coalg.stored import Recipe
 
 K = TypeVar("K")
@@ -192,12 +192,11 @@ class Conditioned(Derived[K]):
         return self._average(chance, bounded=True)
 
 
-@dataclass(frozen=True)
 class Likelihood:
     """x -> channel(x)[y], which needs no check that it lies from 0 to 1."""
 
-    channel: Callable[[Any], Any]
-    y: Any
+    def __init__(self, channel: Callable[[Any], Any], y: Any) -> None:
+        self.channel, self.y = channel, y
 
     def __call__(self, x: Any) -> Any:
         return chance_in(row_of(self.channel, x), self.y)
@@ -213,12 +212,18 @@ def likelihood_of(p: PredicateLike[K]) -> Callable[[K], Any]:
     return p if isinstance(p, Likelihood) else lambda x: likelihood(holds(x))
 
 
-@dataclass(frozen=True)
-class Posteriors:
+class Posteriors(Model):
     """The dagger of a channel at a prior that has no table: a function from observations to laws."""
 
-    channel: Callable[[Any], Any]
+    fields = ("channel", "prior")
+    channel: Any
     prior: Integrable[Any]
+
+    def __init__(self, channel: Callable[[Any], Any], prior: Integrable[Any]) -> None:
+        self.fix(channel=channel, prior=prior)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Recipe(self.channel.dagger, (self.prior,)).reduced()
 
     @definition
     def __call__(self, y: Any) -> Any:

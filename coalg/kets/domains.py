@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import count, islice, product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -110,11 +109,11 @@ def _count(domain: Domain) -> int:
     )
 
 
-@dataclass(frozen=True)
 class Anything:
     """Stands for any value, on a wire that no channel looks at."""
 
-    number: int
+    def __init__(self, number: int) -> None:
+        self.number = number
 
     def __repr__(self) -> str:
         return f"x{self.number}"

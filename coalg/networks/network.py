@@ -13,18 +13,17 @@ from typing import TYPE_CHECKING, Any, overload
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.inputs import whole, whole_or_none
-from coalg.exact.limits import check_events
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.symbolic import Change, Number, substituted
 from coalg.kets.channel import Channel
 from coalg.kets.dist import Dist, DistLike, dirac
 from coalg.kets.distribution import Distribution
-from coalg.kets.outcomes import labels_of
+from coalg.kets.outcomes import labels_of, tally
 from coalg.kets.predicate import as_function
 from coalg.kets.values import HoldsSymbols
-from coalg.networks import bif_reader, bif_writer, draws
+from coalg.networks import draws
 from coalg.networks.evidence import combinations, is_one_value, on_one, on_several
-from coalg.networks.inference import Posterior
+from coalg.networks.inference import Posterior, built
 from coalg.networks.variables import (
     Definition,
     Mechanism,
@@ -32,7 +31,6 @@ from coalg.networks.variables import (
     mechanism_of,
     named_by,
     names_in,
-    parents_first,
     unknown,
 )
 from coalg.notation.text import SHOWN, elided, printable
@@ -55,24 +53,6 @@ def _merged(mapping: Mapping[str, Any] | None, named: Mapping[str, Any], what: s
     return {**(mapping or {}), **named}
 
 
-def _built(mechanisms: Mapping[str, Mechanism], earlier: Mapping[str, Variable]) -> dict[str, Variable]:
-    """The variables, parents first. An earlier table is kept if nothing that it was made from has changed."""
-    if not mechanisms:
-        raise InvalidValueError("a network needs at least one variable")
-    variables: dict[str, Variable] = {}
-    for name in parents_first(mechanisms):
-        mechanism, variable = mechanisms[name], earlier.get(name)
-        parents = [variables[parent] for parent in mechanism.parents]
-        if not (
-            variable and variable.mechanism is mechanism and variable.inputs == [p.states for p in parents]
-        ):
-            variable = Variable(name, mechanism, parents)
-        if variable.gaps:
-            Posterior(variables).check_gaps(variable)
-        variables[name] = variable
-    return variables
-
-
 class Network(HoldsSymbols, Distribution[dict[str, Any]]):
     """Named variables, each a distribution or a channel of its parents, by keywords or from a mapping.
 
@@ -90,7 +70,7 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
     def __init__(self, variables: Mapping[str, Definition] | None = None, /, **named: Definition) -> None:
         definitions = _merged(variables, named, "Network")
         self._posterior = Posterior(
-            _built({name: mechanism_of(name, d) for name, d in definitions.items()}, {})
+            built({name: mechanism_of(name, d) for name, d in definitions.items()}, {})
         )
 
     @staticmethod
@@ -196,7 +176,7 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
                     raise variable.no_such_state(action)
                 action = dirac(action)
             mechanisms[name] = mechanism_of(name, action)._replace(states=variable.mechanism.states)
-        return Network._of(Posterior(_built(mechanisms, before.variables), before.evidence))
+        return Network._of(Posterior(built(mechanisms, before.variables), before.evidence))
 
     # Questions
 
@@ -309,24 +289,7 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         >>> Network(a="1|x>").draws(2, default_rng(0))
         [{'a': 'x'}, {'a': 'x'}]
         """
-        posterior = self._posterior
-        variables = list(posterior.variables.values())
-        if not posterior.is_plain(variables):
-            raise InvalidTypeError("a network with symbols cannot be sampled; give them values with .subs()")
-        check_events("this sample", count * len(variables))
-        if not count:
-            return []
-        observed = posterior.ancestors(posterior.observed)
-        others = posterior.variables.keys() - {v.name for v in observed}
-        rest = [v.factor.at(posterior.fixed) for v in variables if v.name in others]
-        drawn = draws.positions(posterior.factors(observed), rest, count, random)
-        columns = [
-            [v.states[i] for i in drawn[v.name].tolist()]
-            if v.name in drawn
-            else [v.states[posterior.fixed.get(v.name, 0)]] * count
-            for v in variables
-        ]
-        return [dict(zip(posterior.variables, row, strict=True)) for row in zip(*columns, strict=True)]
+        return draws.assignments(self._posterior, count, random)
 
     @overload
     def sample(self, size: None = None, *, rng: int | Generator | None = None) -> dict[str, Any]: ...
@@ -364,7 +327,7 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
             declared = None if states is None else labels_of(states)
             channel: Channel[Any, Any] = Channel(rows)
             mechanisms[name] = Mechanism(parents, _spread(channel), declared)
-        network = Network._of(Posterior(_built(mechanisms, {})))
+        network = Network._of(Posterior(built(mechanisms, {})))
         found = [
             on_several([network._variable(name) for name in names], _spread(as_function(values)))
             for names, values in evidence
@@ -386,7 +349,9 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         ...     probability (a) { table 0.333, 0.333, 0.333; }''').marginal("a")
         1/3|x> + 1/3|y> + 1/3|z>
         """
-        return Network._of(Posterior(_built(bif_reader.mechanisms(text), {})))
+        from coalg.networks import bif_reader
+
+        return Network._of(Posterior(built(bif_reader.mechanisms(text), {})))
 
     @staticmethod
     def read(path: str | PathLike[str]) -> Network:
@@ -398,6 +363,8 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         ...     Network.read(f"{folder}/net.bif").marginal("a")
         1/3|x> + 2/3|y>
         """
+        from coalg.networks import bif_reader
+
         return Network.from_bif(bif_reader.text_of(path))
 
     def to_bif(self) -> str:
@@ -409,6 +376,8 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         """
         if self._posterior.evidence:
             raise InvalidValueError("BIF cannot hold evidence; write the network as it was before given")
+        from coalg.networks import bif_writer
+
         return bif_writer.text(self._posterior.variables)
 
     def write(self, path: str | PathLike[str]) -> None:
@@ -418,6 +387,8 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         >>> with TemporaryDirectory() as folder:
         ...     Network(a="1|x>").write(f"{folder}/net.bif.gz")
         """
+        from coalg.networks import bif_writer
+
         bif_writer.save(self.to_bif(), path)
 
     # As a value
@@ -432,10 +403,12 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         if not isinstance(other, Network):
             return False
         (mine, seen), (theirs, also_seen) = self._tables(), other._tables()
+        ours, others = (tally([names for names, _ in e], [[x] for _, x in e]) for e in (seen, also_seen))
         return (
             mine.keys() == theirs.keys()
             and all(mine[name][::2] == theirs[name][::2] for name in mine)
-            and all(seen.count(e) == also_seen.count(e) for e in (*seen, *also_seen))
+            and ours.keys() == others.keys()
+            and all(ours[k].count(x) == others[k].count(x) for k in ours for x in ours[k] + others[k])
         )
 
     def __hash__(self) -> int:

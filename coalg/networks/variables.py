@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import graphlib
 import heapq
-import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -43,6 +41,8 @@ class Mechanism(NamedTuple):
 def unknown(name: object, known: Iterable[str], user: str = "") -> InvalidValueError:
     """The error for a name that is no variable's."""
     names = list(known)
+    from difflib import get_close_matches
+
     near = get_close_matches(name, names, 1) if isinstance(name, str) else []
     hint = f"did you mean {near[0]!r}?" if near else f"the variables are {brief(names)}"
     return InvalidValueError(f"there is no variable named {brief(name)}{user}; {hint}")
@@ -64,6 +64,8 @@ def named_by(f: Callable[..., Any], what: str) -> tuple[tuple[str, ...], Callabl
     """
     if isinstance(f, Channel) or not callable(f):
         raise InvalidTypeError(f"{what} must be a function whose parameters name variables, not {brief(f)}")
+    import inspect
+
     try:
         parameters = list(inspect.signature(f).parameters.values())
     except ValueError:

@@ -2,7 +2,6 @@
 
 import linecache
 import sys
-import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +32,8 @@ def doubt_for(error: BaseException) -> Doubt:
 
 
 def _line_of(error: BaseException) -> str:
+    import traceback
+
     ours = [f for f in traceback.extract_tb(error.__traceback__) if _PACKAGE not in Path(f.filename).parents]
     return f"{Path(ours[-1].filename).name}, line {ours[-1].lineno}" if ours else users_line()
 
