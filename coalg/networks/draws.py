@@ -11,8 +11,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from coalg.exact.limits import check_size
+from coalg.exact.errors import InvalidTypeError
+from coalg.exact.limits import check_events, check_size
 from coalg.networks.factors import Factor, eliminated, eliminations, sizes_in
+from coalg.networks.inference import Posterior
 
 if TYPE_CHECKING:
     import numpy as np
@@ -44,15 +46,25 @@ def _extend(
     drawn.update(zip(new, np.unravel_index(chosen, shape), strict=True))
 
 
-def positions(
-    observed: Sequence[Factor], others: Sequence[Factor], count: int, random: np.random.Generator
-) -> dict[str, NDArray[np.intp]]:
-    """For each variable, the positions of `count` draws among its states.
-
-    `observed` are the factors that the evidence depends on; `others` are the rest, parents first.
-    """
+def assignments(posterior: Posterior, count: int, random: np.random.Generator) -> list[dict[str, Any]]:
+    """So many independent draws of all the variables."""
+    variables = list(posterior.variables.values())
+    if not posterior.is_plain(variables):
+        raise InvalidTypeError("a network with symbols cannot be sampled; give them values with .subs()")
+    check_events("this sample", count * len(variables))
+    if not count:
+        return []
+    observed = posterior.ancestors(posterior.observed)
+    others = posterior.variables.keys() - {v.name for v in observed}
+    rest = [v.factor.at(posterior.fixed) for v in variables if v.name in others]
     drawn: dict[str, NDArray[np.intp]] = {}
-    steps = [joined for joined, _ in eliminations(observed, ())]
-    for factors in [*reversed(steps), *([factor] for factor in others)]:
+    steps = [joined for joined, _ in eliminations(posterior.factors(observed), ())]
+    for factors in [*reversed(steps), *([factor] for factor in rest)]:
         _extend(drawn, factors, count, random)
-    return drawn
+    columns = [
+        [v.states[i] for i in drawn[v.name].tolist()]
+        if v.name in drawn
+        else [v.states[posterior.fixed.get(v.name, 0)]] * count
+        for v in variables
+    ]
+    return [dict(zip(posterior.variables, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from coalg.exact.errors import ZeroDivisorError, brief
+from coalg.exact.errors import InvalidValueError, ZeroDivisorError, brief
 from coalg.exact.polynomial import Ring, is_zero
 from coalg.kets import tables
 from coalg.kets.dist import Dist, with_table
@@ -13,7 +13,7 @@ from coalg.kets.outcomes import tally
 from coalg.networks import kernels as kernels  # it attaches itself
 from coalg.networks.evidence import Evidence, combinations
 from coalg.networks.factors import Factor, eliminated, linked
-from coalg.networks.variables import Variable
+from coalg.networks.variables import Mechanism, Variable, parents_first
 
 
 class Posterior:
@@ -121,3 +121,21 @@ class Posterior:
         scopes = [(*v.parents, v.name) for v in variables] + [e.names for e in self.evidence]
         reached = {name for i in linked([set(scope) - cut for scope in scopes], first) for name in scopes[i]}
         return (reached - cut).isdisjoint(second)
+
+
+def built(mechanisms: Mapping[str, Mechanism], earlier: Mapping[str, Variable]) -> dict[str, Variable]:
+    """The variables, parents first. An earlier table is kept if nothing that it was made from has changed."""
+    if not mechanisms:
+        raise InvalidValueError("a network needs at least one variable")
+    variables: dict[str, Variable] = {}
+    for name in parents_first(mechanisms):
+        mechanism, variable = mechanisms[name], earlier.get(name)
+        parents = [variables[parent] for parent in mechanism.parents]
+        if not (
+            variable and variable.mechanism is mechanism and variable.inputs == [p.states for p in parents]
+        ):
+            variable = Variable(name, mechanism, parents)
+        if variable.gaps:
+            Posterior(variables).check_gaps(variable)
+        variables[name] = variable
+    return variables
