@@ -25,7 +25,7 @@ def _by_primes(block: Any) -> list[Any]:
     from flint import fmpz, nmod_mat
 
     size, scale = len(block.rows), fmpz(math.prod(block.totals))
-    found, modulus, prime = [0] * (size + 1), fmpz(1), 2**60
+    found, modulus, prime = [fmpz(0)] * (size + 1), fmpz(1), 2**60
     while modulus <= scale << (size + 1):
         if not fmpz(prime := prime - 1).is_prime() or scale % prime == 0:
             continue

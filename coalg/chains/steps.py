@@ -31,6 +31,7 @@ def _step(moves: Moves, law: Table) -> Table:
     common: Any = ring.lcm([total for _, total in rows])
     check_size("these steps", size, law[1].bit_length() + common.bit_length())
     vector = fmpz_mat(1, size)
+    w: Any
     for i, w in law[0].items():
         vector[0, i] = fmpz(common // moves.totals[i]) * w
     weights: Row = {j: int(w) for j, w in enumerate((vector * moves.weights).entries()) if w}

@@ -7,8 +7,6 @@ A restaurant comes with `founder` = 1 - alpha and `second` = theta + alpha, the 
 of its second customer. Either can be too small to be worked out from the floats alpha and theta.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
@@ -249,32 +247,65 @@ def reseat(
 
 
 @njit
-def _pick(weights: Any, u: float) -> int:
-    """The index whose stretch of the running sum holds u; never one of weight zero."""
-    last = 0
-    for i in range(len(weights)):
-        if weights[i] > 0:
-            last = i
-            u -= weights[i]
-            if u < 0:
-                break
-    return last
+def _add(sums: Ints, kind: int, change: int) -> None:
+    """Change one count in a Fenwick tree, where sums[i] covers the counts from i & (i + 1) to i."""
+    while kind < len(sums):
+        sums[kind] += change
+        kind |= kind + 1
+
+
+@njit
+def _individual(rng: Generator, sums: Ints) -> int:
+    """The type of a uniform individual. The tree's length is a power of 2, so it ends with their number."""
+    rank, kind, stride = min(int(rng.random() * sums[-1]), sums[-1] - 1), 0, len(sums) // 2
+    while stride > 0:
+        passed = rank >= sums[kind + stride - 1]
+        rank -= passed * sums[kind + stride - 1]
+        kind, stride = kind + passed * stride, stride // 2
+    return kind
 
 
 @uninterrupted
 @njit
-def moran(rng: Generator, now: Ints, size: int, mutation: Floats, to_present: float, steps: int) -> None:
-    """Replace one individual, `steps` times. `mutation` has a row for each type, or no rows."""
-    for _ in range(steps):
-        child = _pick(now, rng.random() * size)
-        if len(mutation):
-            child = _pick(mutation[child], rng.random())
+def moran(
+    rng: Generator,
+    now: Ints,
+    starts: Ints,
+    children: Ints,
+    chances: Floats,
+    to_present: float,
+    recorded: Ints,
+    counts: Ints,
+    step: int,
+    row: int,
+) -> tuple[int, int, int]:
+    """Replace individuals, and fill in `counts` at the `recorded` steps.
+
+    Return the next step and row, and how many types were passed over in the search for mutants.
+    """
+    sums, work, passed = np.zeros(1 << int(np.ceil(np.log2(len(now)))), np.int64), 0, 0
+    for kind in range(len(now)):
+        _add(sums, kind, now[kind])
+    while row < len(recorded) and work + passed < BURST + len(now):
+        if step == recorded[row]:
+            counts[row] = now
+            row, work = row + 1, work + len(now)
+            continue
+        child = _individual(rng, sums)
+        if len(children):
+            i, u = starts[child], rng.random()
+            while i + 1 < starts[child + 1] and u >= chances[i]:
+                i, u, passed = i + 1, u - chances[i], passed + 1
+            child = children[i]
         elif rng.random() < to_present:
             child = int(rng.random() * len(now))
             while now[child] == 0:
-                child = int(rng.random() * len(now))
-        now[_pick(now, rng.random() * size)] -= 1
-        now[child] += 1
+                child, passed = int(rng.random() * len(now)), passed + 1
+        for kind, change in ((_individual(rng, sums), -1), (child, 1)):
+            now[kind] += change
+            _add(sums, kind, change)
+        step, work = step + 1, work + 1
+    return step, row, passed
 
 
 @njit

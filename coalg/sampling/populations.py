@@ -1,11 +1,12 @@
 """Paths of Markov chains and of populations: Moran, Wright-Fisher and Galton-Watson."""
 
 from bisect import bisect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coalg import GaltonWatson, MarkovChain
 from coalg.exact.errors import InvalidValueError, TooLargeError, brief
@@ -64,8 +65,11 @@ class Census(NamedTuple):
 
 
 class _Mutation(NamedTuple):
-    matrix: Floats
-    """The child's type given its parent's, or no rows."""
+    """A parent of type i has the children and chances from starts[i] up to starts[i + 1], or none has."""
+
+    starts: Ints
+    children: Ints
+    chances: Floats
     to_present: float
 
 
@@ -74,34 +78,31 @@ def _read(population: Multiset[X], mutation: Mutation) -> tuple[tuple[X, ...], I
     population = as_multiset(population)
     count(population.size, "the population's size", 1)
     rows: dict[X, tuple[list[X], Floats]] = {}
-    types, to_present = list(population), 0.0
+    types, to_present, entries = list(population), 0.0, 0
     if isinstance(mutation, Mapping) or callable(mutation):
         channel, known = Channel(mutation), set(types)
         for parent in types:
             rows[parent] = float_table(channel(parent))
             types += [child for child in rows[parent][0] if child not in known]
             known.update(rows[parent][0])
-            check_size("the table of mutations", len(types) ** 2)
+            check_size("the table of mutations", entries := entries + len(rows[parent][0]))
         types = ordered(types)
     elif mutation is not None:
         to_present = real(probability(mutation, "mutation"), "mutation")
-    index, matrix = {x: i for i, x in enumerate(types)}, np.zeros((len(rows), len(types)))
-    for parent, (children, chances) in rows.items():
-        matrix[index[parent], [index[child] for child in children]] = chances
-    return tuple(types), np.array([population[x] for x in types], np.int64), _Mutation(matrix, to_present)
+    index = {x: i for i, x in enumerate(types)}
+    listed = [[(index[x], p) for x, p in zip(*rows[parent], strict=True) if p] for parent in types if rows]
+    rule = _Mutation(
+        np.cumsum([0, *map(len, listed)]),
+        np.array([child for row in listed for child, _ in row], np.int64),
+        np.array([chance for row in listed for _, chance in row], np.float64),
+        to_present,
+    )
+    return tuple(types), np.array([population[x] for x in types], np.int64), rule
 
 
-def _census(
-    types: tuple[X, ...], now: Ints, steps: Plain, every: Plain, run: Callable[[int], None]
-) -> Census:
-    """Record `now` while `run(k)` moves it on by k steps."""
-    check_events("this path", len(types) * count(steps, "steps"))
+def _blank_census(types: tuple[X, ...], steps: Plain, every: Plain) -> Census:
     recorded = recorded_steps(steps, every, len(types) + 2)
-    counts = np.empty((len(recorded), len(types)), np.int64)
-    for i, gap in enumerate(np.diff(recorded, prepend=0)):
-        run(int(gap))
-        counts[i] = now
-    return Census(recorded, types, counts)
+    return Census(recorded, types, np.empty((len(recorded), len(types)), np.int64))
 
 
 def moran_path(
@@ -113,16 +114,13 @@ def moran_path(
     [1000, 1000, 1000]
     """
     (types, now, rule), random = _read(population, mutation), generator(rng)
-    size = int(now.sum())
+    census, step, row, events = _blank_census(types, steps, every), 0, 0, 0
+    from coalg.sampling.kernels import moran
 
-    def run(k: int) -> None:
-        from coalg.sampling.kernels import BURST, moran
-
-        burst = 1 + BURST // len(types)
-        for first in range(0, k, burst):
-            moran(random, now, size, *rule, min(burst, k - first))
-
-    return _census(types, now, steps, every, run)
+    while row < len(census.steps):
+        step, row, passed = moran(random, now, *rule, census.steps, census.counts, step, row)
+        check_events("the first mutations of this path", events := events + passed)
+    return census
 
 
 def wright_fisher_path(
@@ -133,22 +131,23 @@ def wright_fisher_path(
     >>> wright_fisher_path(Multiset("2|a>"), 1, mutation={"a": "1|b>", "b": "1|b>"}).counts.tolist()
     [[2, 0], [0, 2]]
     """
-    (types, now, (matrix, u)), random = _read(population, mutation), generator(rng)
-    size = int(now.sum())
-
-    def run(k: int) -> None:
-        for _ in range(k):
-            chances = now / size
-            if len(matrix):
-                chances = chances @ matrix
-            elif u:
+    (types, now, rule), random = _read(population, mutation), generator(rng)
+    size, widths = int(now.sum()), np.diff(rule.starts)
+    check_events("this path", len(types) * count(steps, "steps"))
+    census = _blank_census(types, steps, every)
+    for row, gap in enumerate(np.diff(census.steps, prepend=0)):
+        for _ in range(gap):
+            chances: NDArray[Any] = now / size
+            if len(widths):
+                chances = np.bincount(rule.children, np.repeat(chances, widths) * rule.chances)
+            elif u := rule.to_present:
                 chances = (1 - u) * chances + u * (now > 0) / np.count_nonzero(now)
             # NumPy gives any rounding error to the last type, which must not bring a lost one back.
             possible = np.flatnonzero(chances)
             now[:] = 0
             now[possible] = multinomial(random, size, chances[possible] / chances.sum())
-
-    return _census(types, now, steps, every, run)
+        census.counts[row] = now
+    return census
 
 
 def galton_watson_path(model: GaltonWatson, generations: int, *, start: int = 1, rng: Seed = None) -> Ints:

@@ -42,21 +42,23 @@ def _parameters(model: OrderedCRP) -> tuple[float, float]:
 
 
 def _collect(
-    fill: Callable[..., tuple[int, Any]], state: Any, cost: int, *dtypes: DTypeLike
+    fill: Callable[..., tuple[int, Any]], state: Any, cost: int, expected: float, *dtypes: DTypeLike
 ) -> list[NDArray[Any]]:
-    """Run a kernel over ever longer arrays until it leaves some room, paying `cost` events an entry."""
+    """Run a kernel along some arrays until it leaves room in a stretch, paying `cost` events an entry."""
     from coalg.sampling.kernels import BURST
 
-    arrays, used = [np.empty(256, dtype) for dtype in dtypes], 0
+    # Room that is never written costs nothing, and `resize` writes all that it adds.
+    arrays, used = [np.empty(256 + int(1.25 * expected), dtype) for dtype in dtypes], 0
     while True:
-        filled, state = fill(state, *(array[used:] for array in arrays))
+        end = min(used + BURST, len(arrays[0]))
+        filled, state = fill(state, *(array[used:end] for array in arrays))
         used += filled
         check_events("the first part of this scene", cost * used)
-        done = used < len(arrays[0])
-        for array in arrays:
-            # In place, since a copy would double the peak memory. No view of the array is alive here.
-            array.resize(used if done else used + min(3 * used, BURST), refcheck=False)
-        if done:
+        if used < end or used == len(arrays[0]):
+            for array in arrays:
+                # In place, since a copy would double the peak memory. No view of the array is alive here.
+                array.resize(used if used < end else used + min(3 * used, BURST), refcheck=False)
+        if used < end:
             return arrays
 
 
@@ -81,7 +83,8 @@ def updown_scene(model: OrderedCRP, *, start: Iterable[int] = (), height: Plain,
     tables = counts(start, "start")
     top, random = positive(height, "height"), generator(rng)
     # The population at level y has mean n + theta y, and each customer causes two events a unit of level.
-    check_events("this scene, on average,", _KNOT_COST * top * (2 * sum(tables) + theta * (top + 1)))
+    expected = top * (2 * sum(tables) + theta * (top + 1))
+    check_events("this scene, on average,", _KNOT_COST * expected)
     from coalg.sampling.kernels import updown
 
     first = np.array(tables, np.int64)
@@ -90,6 +93,7 @@ def updown_scene(model: OrderedCRP, *, start: Iterable[int] = (), height: Plain,
         lambda *rest: updown(random, alpha, theta, top, first, *rest),
         (entry, entry, 0, 0),
         _KNOT_COST,
+        expected,
         np.float64,
         np.int64,
     )
@@ -140,6 +144,7 @@ def continuum_scene(
         lambda *rest: stable_jumps(random, alpha, theta, top, shortest, lives, *rest),
         (entry, entry, 0),
         cost,
+        brood * founders,
         np.float64,
         np.float64,
     )
@@ -192,7 +197,7 @@ def galton_watson_scene(
     from coalg.sampling.kernels import halve_and_double
 
     (sizes,) = _collect(
-        lambda *rest: halve_and_double(random, first, p, *rest), (0, runs), _KNOT_COST, np.int64
+        lambda *rest: halve_and_double(random, first, p, *rest), (0, runs), _KNOT_COST, runs * slope, np.int64
     )
     offsets = _offsets(sizes)
     lifetimes = np.diff(offsets) - 1

@@ -16,7 +16,7 @@ from coalg import CRP
 from coalg.exact.errors import TooLargeError
 from coalg.exact.inputs import whole
 from coalg.exact.integers import partition_count
-from coalg.exact.limits import check_events
+from coalg.exact.limits import check_events, check_size, fits
 from coalg.exact.rational import Rational
 from coalg.sampling import table_sizes
 from coalg.sampling.inputs import Seed, generator
@@ -50,6 +50,12 @@ def _check_work(n: int, k: int, evenness: _Evenness) -> None:
     check_events("this test", min(steps, n**4 * k / 3000) if evenness is _SQUARES else steps)
 
 
+def _is_quicker_to_list(n: int, k: int) -> bool:
+    """Whether the spectra are few beside the sizes that a fold must pass, as with few alleles, or most."""
+    count = partition_count(n - k, k)
+    return fits(count, 64 * k) and count * (2 + k / 100) + 10_000 < n * max(count**0.6, k / 30)
+
+
 def _extremes(genes: int, alleles: int, largest: int) -> tuple[Spectrum, Spectrum]:
     """The most uneven and the most even counts, none above `largest`."""
     if genes <= alleles or largest <= 1 or alleles <= 0:
@@ -76,9 +82,15 @@ def _at_least(sizes: tuple[int, ...], evenness: _Evenness, margin: int = 0) -> R
         return True if need <= least else False if need > most else (need, genes, alleles)
 
     n, k = sum(sizes), len(sizes)
+    need = evenness.of(_spectrum(sizes)) + margin
     try:
-        if type(start := step((evenness.of(_spectrum(sizes)) + margin, n, k), n + 1, 0)) is bool:
+        if type(start := step((need, n, k), n + 1, 0)) is bool:
             return Rational(int(start))
+        if _is_quicker_to_list(n, k):
+            check_size("this test", partition_count(n - k, k), n)
+            return Rational(
+                CRP(theta=1).partitions_given(n, k).prob(lambda p: evenness.of(_spectrum(p)) >= need)
+            )
         _check_work(n, k, evenness)
         return Rational(CRP(theta=1).partitions_given(n, k).fold(step, start).prob(lambda end: end is True))
     except TooLargeError as error:

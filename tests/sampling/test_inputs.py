@@ -142,13 +142,14 @@ def test_absurd_sizes_are_refused(name, argument):
 def test_ctrl_c_stops_a_loop(name, every, tries):
     sampler = getattr(sampling, name)
     sampler(**GOOD[name])
+    steps = every if every > 1 else {"reseating_path": 50_000, "moran_path": 10**6}[name]
     alarm = signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
     # A job in the background starts with Ctrl-C ignored.
     interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupted(delay):
         signal.setitimer(signal.ITIMER_REAL, delay)
-        sampler(**GOOD[name] | {"steps": every * 50_000 if every == 1 else every, "every": every})
+        sampler(**GOOD[name] | {"steps": steps, "every": every})
 
     try:
         for delay in np.linspace(0.002, 0.01, tries):

@@ -47,6 +47,19 @@ def test_a_lost_type_never_returns_by_mutation_to_those_present(sampler):
     assert not ((counts[:-1] == 0) & (counts[1:] > 0)).any()
 
 
+@pytest.mark.parametrize("sampler", [moran_path, wright_fisher_path])
+def test_thousands_of_types_mutate_to_their_neighbours(sampler):
+    start, steps = Multiset(dict.fromkeys(range(0, 4000, 2), 1)), 200_000 if sampler is moran_path else 1
+    counts = sampler(start, steps, mutation=lambda i: dirac(i | 1), every=steps, rng=1).counts[-1]
+    assert (counts[::2].sum(), counts[1::2].sum(), counts.min()) == (0, 2000, 0)
+
+
+def test_records_of_a_moran_path_do_not_change_it():
+    each, some = (moran_path(START, 500_000, mutation=MUTATE, every=k, rng=1).counts for k in (1, 1000))
+    assert (each[::1000] == some).all()
+    assert abs(np.diff(each, axis=0)).sum(axis=1).max() == 2
+
+
 @pytest.mark.parametrize("emigration", [None, Dist("1/2|0> + 1/2|2>")])
 def test_galton_watson_generations_have_their_exact_law(emigration):
     model = GaltonWatson(Dist("1/4|0> + 1/4|1> + 1/2|3>"), emigration)

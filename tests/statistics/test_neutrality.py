@@ -43,6 +43,17 @@ def test_p_values_are_tails_of_the_listed_law_and_uniform_under_it(n, k):
         assert all(p_values.cdf(p) == p for p in p_values)
 
 
+def test_thousands_of_genes_with_two_alleles_or_with_nearly_all_different():
+    minor = Dist.from_weights({j: Fraction(1, j * (2001 - j)) for j in range(1, 1001)})
+    test = neutrality([1971, 30])
+    assert (test.slatkin_upper, test.watterson) == (minor.cdf(30), 1 - minor.cdf(29))
+    # Three genes more than alleles: the permutations with a 4-cycle, with a 3-cycle and a swap, or 3 swaps.
+    n = 20_000
+    ways = math.perm(n, 4) // 4, math.perm(n, 5) // 6, math.perm(n, 6) // 48
+    assert neutrality([3, 2] + [1] * (n - 5)).slatkin_upper == Fraction(sum(ways[:2]), sum(ways))
+    refuses(TooLargeError, "draws=", getattr, neutrality([10**6, 30]), "slatkin")
+
+
 def test_a_hundred_genes_with_fifteen_alleles_agree_with_simulation():
     counts, draws = [30, 17, 12, 9, 7, 6, 4, 4, 3, 2, 2, 1, 1, 1, 1], 1500
     test, estimate = neutrality(counts), neutrality(counts, draws=draws, rng=1)
