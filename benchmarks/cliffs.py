@@ -88,6 +88,16 @@ CASES = {
     '`CRP(alpha="1/2", theta=1).tables(n)`': Case(
         (2500, 5000, 10**4), lambda n: lambda: crp.tables(n).weights()
     ),
+    "the same, one entry: `[700]`": Case((25_000, 50_000, 10**5), lambda n: lambda: crp.tables(n)[700]),
+    "the same prior: `largest_table(n)`": Case((250, 500, 1000), lambda n: lambda: len(crp.largest_table(n))),
+    "`tables_of_size(n, 1)`": Case((750, 1500, 3000), lambda n: lambda: len(crp.tables_of_size(n, 1))),
+    "`spectrum(n)`": Case((2000, 4000, 8000), lambda n: lambda: crp.spectrum(n)),
+    "`partitions_given(n, n - 10)`": Case(
+        (2500, 5000, 10**4), lambda n: lambda: len(crp.partitions_given(n, n - 10))
+    ),
+    "`arrival` at tables of 1 and 2: tables": Case(
+        (25_000, 50_000, 10**5), lambda n: lambda: crp.arrival((2, 1) * (n // 2))
+    ),
 }
 # In a process of its own, so that FLINT's allocations count too.
 MEMORY = """
@@ -95,7 +105,7 @@ import flint, coalg
 def peak():
     return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 before = peak()
-weights, _ = coalg.CRP(alpha="1/2", theta=1).tables(10**4).weights()
+weights, _ = coalg.CRP(alpha="ALPHA", theta=1).tables(10**4).weights()
 print(peak() - before, sum(w.bit_length() for w in weights.values()) // 8)
 """
 
@@ -108,10 +118,13 @@ def main(keyword: str = "") -> None:
             growth = f"{(times[2] / times[0]) ** 0.5:.1f}"
             row(name, "; ".join(f"{n:,}" for n in sizes), *map(shown, times), growth, target)
     if keyword in "memory" and sys.platform == "linux":
-        peak, kept = map(int, subprocess.check_output([sys.executable, "-c", MEMORY]).split())
-        print(
-            f"\nThat table takes {kept >> 20} MiB, and at its peak {peak / kept:.1f} times that (target 3)."
-        )
+        for alpha in ("1/2", "0"):
+            script = MEMORY.replace("ALPHA", alpha)
+            peak, kept = map(int, subprocess.check_output([sys.executable, "-c", script]).split())
+            print(
+                f"\nAt alpha = {alpha}, `tables(10**4)` takes {kept >> 20} MiB, "
+                f"and at its peak {peak / kept:.1f} times that (target 3)."
+            )
 
 
 if __name__ == "__main__":

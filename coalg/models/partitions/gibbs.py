@@ -58,6 +58,11 @@ def _seatings_weight(alpha: Number, n: int, most: int) -> list[Any]:
     return stirling_numbers(n, exact(0), alpha, most)
 
 
+@definition
+def stirling_number(alpha: Number, n: int, k: int) -> Any:
+    return _seatings_weight(alpha, n, k)[k]
+
+
 class Gibbs(Restaurant):
     """The prior with alpha < 1 and the weights V(n, k), a function of 1 <= k <= n that is 0 or more, with
 
@@ -228,6 +233,7 @@ class Gibbs(Restaurant):
     def _size_weight(self, j: Size, c: Size) -> Any:
         return (self.table_weight(j) / factorial(j)) ** c / factorial(c)
 
+    @definition
     def partitions_given(self, n: Plain, tables: Plain) -> Dist[Sizes]:
         """`partitions(n)`, given that k tables are in use, for 1 <= k <= n. It depends on alpha alone:
 
@@ -240,12 +246,13 @@ class Gibbs(Restaurant):
         k = whole(tables, "the number of tables", 1)
         customers = whole(n, "the number of customers", k)
         self._require_room(customers, k)
-        front = factorial(customers) / _seatings_weight(self.alpha, customers, k)[k]
+        front = factorial(customers) / stirling_number(self.alpha, customers, k)
         law = product_law(
             partitions_of(customers, k), self._size_weight, lambda parts: front * int(parts == k), check=False
         )
         return method_law(self, "partitions_given", customers, law, k)
 
+    @definition
     def largest_table(self, n: Plain) -> Dist[int]:
         """The law of the size of the largest table of n customers.
 
@@ -255,6 +262,7 @@ class Gibbs(Restaurant):
         """
         return self.partitions(n).fold(lambda top, j, c: top or (j if c else 0), 0)
 
+    @definition
     def tables_of_size(self, n: Plain, size: Plain) -> Dist[int]:
         """The law of the number of tables, among those of n customers, that seat exactly `size` >= 1.
 
@@ -265,6 +273,7 @@ class Gibbs(Restaurant):
         m = whole(size, "the size of a table", 1)
         return self.partitions(n).fold(lambda found, j, c: c if j == m else found, 0)
 
+    @definition
     def spectrum(self, n: Plain, most: Plain | None = None) -> dict[int, Number]:
         """The frequency spectrum: the expected number of tables of each size j, up to n or to `most`.
 
@@ -278,7 +287,7 @@ class Gibbs(Restaurant):
         sizes = sequence(
             up_to(m if most is None else min(m, whole(most, "the largest size")), 1), "the sizes"
         )
-        return {j: exact(choose(m, j) * self.table_weight(j) * self._elsewhere(m, j)) for j in sizes}
+        return {j: expected_of_size(self, m, j) for j in sizes}
 
     def _elsewhere(self, n: int, j: int) -> Any:
         """The sum over k of V(n, k + 1) S(n - j, k)."""
@@ -343,6 +352,11 @@ def _most_among(prior: Gibbs, n: Size) -> int | None:
     """The limit on tables, as a plain number also where a proof does not know it."""
     most = prior.most_tables
     return most if most is None or isinstance(most, int) else room_for(prior, 0, size(n, "the customers"))
+
+
+def expected_of_size(prior: Gibbs, n: int, j: int) -> Number:
+    """The expected number of tables of j, among those of n customers."""
+    return exact(choose(n, j) * prior.table_weight(j) * prior._elsewhere(n, j))
 
 
 def room_for(prior: Gibbs, k: Size, more: int) -> int:

@@ -89,6 +89,14 @@ class FiniteMixture(ComponentMixture):
         posterior = self._posterior(n, k)
         return exact(posterior.expect(lambda m: self._restaurants[m].opening_weight(n, k, more, j)))
 
+    def expected_tables(self, n: Plain) -> Number:
+        """The mean of `tables(n)`, which is the mean over the number of components of that of a `CRP`.
+
+        >>> FiniteMixture(components={1: "1/2", 2: "1/2"}).expected_tables(3)
+        5/4
+        """
+        return exact(self.components.expect(lambda m: self._restaurants[m].expected_tables(n)))
+
     def components_given(self, sizes: Iterable[Plain]) -> Dist[int]:
         """The posterior law of the number of components, once tables of these sizes are seen.
 
@@ -137,6 +145,29 @@ class Gnedin(ComponentMixture):
         g = self.gamma
         top = factorial(k - 1) * rising(1 - g, k - 1) * rising(g, n - k)
         return exact(top / (factorial(n - 1) * rising(1 + g, n - 1)))
+
+    def opening_weight(self, n: Size, k: Size, more: Size, j: Size) -> Number:
+        g = self.gamma
+        top = rising(k, j) * rising(k - g, j) * rising(n - k + g, more - j)
+        return exact(top / (rising(n, more) * rising(n + g, more)))
+
+    def _require_room(self, n: Size, k: Size) -> None:
+        """Every number of tables is possible."""
+
+    def _elsewhere(self, n: int, j: int) -> Number:
+        g = self.gamma
+        if j == n:
+            return self.V(n, 1)
+        return exact((1 - g) * rising(g, j - 1) * factorial(n - j) / factorial(j) / rising(1 + g, n - 1))
+
+    def expected_tables(self, n: Plain) -> Number:
+        """The mean of `tables(n)`: n! / (1 + gamma)_(n-1) for n >= 1.
+
+        >>> Gnedin(gamma="1/2").expected_tables(5)
+        128/63
+        """
+        m = whole(n, "the number of customers")
+        return exact(factorial(m) / rising(1 + self.gamma, m - 1) if m else 0)
 
     def rule(self, m: Size, n: Size, k: Size) -> Number:
         """A table of m weighs (m + 1) (n - k + gamma), and a new one k (k - gamma), out of n (n + gamma).

@@ -54,12 +54,6 @@ class Restaurant(Model, ABC):
     @abstractmethod
     def _arrive(self, now: Sizes) -> Dist[Sizes]: ...
 
-    def _depart(self, now: Sizes) -> Dist[Sizes]:
-        if not now:
-            raise InvalidValueError("nobody can leave an empty restaurant")
-        table = Dist.from_weights(dict(enumerate(now)))
-        return table.map(lambda i: self._tidy((*now[:i], now[i] - 1, *now[i + 1 :])))
-
     @property
     def arrival(self) -> Channel[Sizes, Sizes]:
         """The channel on table sizes that seats one more customer.
@@ -68,7 +62,7 @@ class Restaurant(Model, ABC):
         >>> CRP(theta=1).arrival((2,))
         1/3|(2, 1)> + 2/3|(3,)>
         """
-        return method_channel(self, "arrival", lambda sizes: self._arrive(_state(sizes)))
+        return method_channel(self, "arrival", lambda sizes: after_arrival(self, _state(sizes)))
 
     @property
     def departure(self) -> Channel[Sizes, Sizes]:
@@ -78,7 +72,7 @@ class Restaurant(Model, ABC):
         >>> CRP(theta=1).departure((2, 1))
         2/3|(1, 1)> + 1/3|(2,)>
         """
-        return method_channel(self, "departure", lambda sizes: self._depart(_state(sizes)))
+        return method_channel(self, "departure", lambda sizes: after_departure(self, _state(sizes)))
 
     @definition
     def reseating(self, n: Plain) -> MarkovChain[Sizes]:
@@ -88,5 +82,19 @@ class Restaurant(Model, ABC):
         >>> CRP(theta=1).reseating(2).stationary()
         1/2|(1, 1)> + 1/2|(2,)>
         """
-        arrive, states = cache(self._arrive), self._states(whole(n, "the number of customers", 1))
-        return MarkovChain({sizes: self._depart(sizes).bind(arrive) for sizes in states})
+        states = self._states(whole(n, "the number of customers", 1))
+        arrive = cache(lambda now: after_arrival(self, now))
+        return MarkovChain({sizes: after_departure(self, sizes).bind(arrive) for sizes in states})
+
+
+@definition
+def after_arrival(restaurant: Restaurant, now: Sizes) -> Dist[Sizes]:
+    return restaurant._arrive(now)
+
+
+@definition
+def after_departure(restaurant: Restaurant, now: Sizes) -> Dist[Sizes]:
+    if not now:
+        raise InvalidValueError("nobody can leave an empty restaurant")
+    table = Dist.from_weights(dict(enumerate(now)))
+    return table.map(lambda i: restaurant._tidy((*now[:i], now[i] - 1, *now[i + 1 :])))

@@ -19,6 +19,12 @@ def require(model: object, x: Number, rule: str, *, strictly: bool = True) -> No
     require_positive(x, lambda: f"{model!r} is not valid: it needs {rule}", strictly=strictly)
 
 
+@definition
+def rising_ratio(x: Number, m: Size, y: Number, n: Size) -> Number:
+    """(x)_m / (y)_n."""
+    return exact(rising(x, m) / rising(y, n))
+
+
 class CRP(Gibbs):
     """The restaurant with 0 <= alpha < 1 and theta > -alpha; or with alpha < 0 and theta = -m alpha,
     which has at most m tables. Some libraries call theta "alpha", so both are keywords.
@@ -69,7 +75,7 @@ class CRP(Gibbs):
         return exact(rising(self.theta + k * self.alpha, j, step=self.alpha) / rising(self.theta + n, more))
 
     def _elsewhere(self, n: int, j: int) -> Number:
-        return exact(rising(self.theta + self.alpha, n - j) / rising(self.theta + 1, n - 1))
+        return rising_ratio(self.theta + self.alpha, n - j, self.theta + 1, n - 1)
 
     def _require_room(self, n: Size, k: Size) -> None:
         if (most := self._limit) is not None:
@@ -89,7 +95,7 @@ class CRP(Gibbs):
             return exact(0)
         if a == 0:
             return exact(total(up_to(customers - 1), lambda i: t / (t + i)))
-        return exact((rising(t + a, customers) / rising(t + 1, customers - 1) - t) / a)
+        return exact((rising_ratio(t + a, customers, t + 1, customers - 1) - t) / a)
 
     def sticks(self) -> StickPrior:
         """The GEM law of the limiting proportions, by appearance: V_j ~ Beta(1 - alpha, theta + j alpha).
