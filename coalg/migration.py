@@ -276,6 +276,7 @@ _RESTORED: dict[type, Callable[[State], Any]] = {
 # What each old module held. A class became a record, and a function is known by its name.
 _MOVED = {
     "kets.chains": "MarkovChain",
+    "kets.dist": "bernoulli uniform",
     "models.beta": "Beta",
     "models.branching": "GaltonWatson",
     "models.dirichlet": "Dirichlet",

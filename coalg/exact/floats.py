@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -41,7 +42,7 @@ def printed(x: Any) -> str:
     return str(x) if own_digits or is_narrow(x) else repr(float(x))
 
 
-def _fraction_near(x: float, bound: int) -> Fraction | None:
+def _fraction_near(x: float, bound: int) -> Pair | None:
     """The last convergent of x within a bound. Any such fraction that is within rounding of x is this one.
 
     `Fraction.limit_denominator` would find it too, several times more slowly.
@@ -50,7 +51,7 @@ def _fraction_near(x: float, bound: int) -> Fraction | None:
     p, q, r, s = 1, 0, 0, 1
     while b and (k := a // b) * q + s <= most:
         a, b, p, q, r, s = b, a - k * b, k * p + r, k * q + s, p, q
-    return Fraction(p, q) if 0 < abs(p) <= bound else None
+    return (p, q) if 0 < abs(p) <= bound else None
 
 
 def rounded_from(x: Any) -> Pair | None:
@@ -68,9 +69,9 @@ def rounded_from(x: Any) -> Pair | None:
     if not mantissa.lstrip("-")[0].isdigit() or abs(int(exponent or 0)) > 5000:
         return None
     if len(mantissa.replace(".", "").strip("-0")) <= digits:
-        return Fraction(text).as_integer_ratio()
+        return Decimal(text).as_integer_ratio()
     near = _fraction_near(float(x), bound) if abs(float(x)) < bound else None
-    return near.as_integer_ratio() if near and nearest(near.numerator / near.denominator) == x else None
+    return near if near and nearest(near[0] / near[1]) == x else None
 
 
 def _behind_noise(x: Any, digits: int) -> Pair | None:
@@ -83,14 +84,12 @@ def _behind_noise(x: Any, digits: int) -> Pair | None:
     # Fifteen digits always survive in a float, so 0.999999999999999 was typed and is no such sum.
     own, ones = 8 * unit * abs(value) * (is_narrow(x) or float(f"{value:.14e}") != value), 2 * unit
     for near, noise in (
-        (f"{value:.{digits - 1}e}", own),
-        (f"{value:.{digits}f}" if abs(value) < 1 else None, ones),
-        (_fraction_near(value, 10 ** (digits // 2)), max(own, ones)),
+        (Fraction(f"{value:.{digits - 1}e}"), own),
+        (Fraction(f"{value:.{digits}f}") if abs(value) < 1 else None, ones),
+        ((pair := _fraction_near(value, 10 ** (digits // 2))) and Fraction(*pair), max(own, ones)),
     ):
-        # The first test, in floats, is far quicker and a little wider.
-        likely = near and float(near) and abs(float(near) - value) <= 2 * noise
-        if near and likely and abs(Fraction(near) - Fraction(value)) <= noise:
-            return Fraction(near).as_integer_ratio()
+        if near and abs(near - Fraction(value)) <= noise:
+            return near.as_integer_ratio()
     return None
 
 
@@ -104,13 +103,8 @@ def _is_far_from_short(x: float) -> bool:
         return False
     if 1e-10 < size < 1 and abs(round(size * 1e9) / 1e9 - size) <= slack:
         return False
-    # By Legendre's theorem, a simple fraction that is so near is a convergent of the continued fraction.
-    scale = max(1.0, size)
-    (top, bottom), most, before, q = size.as_integer_ratio(), 10**6 / scale + 1, 1, 0
-    while bottom and (following := before + top // bottom * q) <= most:
-        top, bottom, before, q = bottom, top % bottom, q, following
-    p = round(size * q)
-    return p == 0 or abs(p / q - size) > slack * scale
+    near = _fraction_near(size, 10**6)
+    return not near or abs(near[0] / near[1] - size) > slack * max(1.0, size)
 
 
 def _short_number(x: Any, digits: int) -> Pair | None:

@@ -206,7 +206,7 @@ class Rational(Fraction):
     def __trunc__(self) -> int:
         return self.__ceil__() if self._numerator < 0 else self.__floor__()
 
-    __int__ = __trunc__
+    __int__ = __trunc__  # type: ignore[assignment]
 
     def __round__(self, ndigits: Any = None) -> Any:
         if ndigits is None:

@@ -111,6 +111,8 @@ def exact(x: Plain, name: str = "the value") -> Number:
         return x  # type: ignore[return-value]
     if kind is int:
         return coprime(x, 1)  # type: ignore[arg-type]
+    if type(x) is Fraction:
+        return coprime(int(x.numerator), int(x.denominator))
     if isinstance(x, str):
         return coprime(*from_text(x, name))
     if not is_bool(x):

@@ -16,7 +16,7 @@ from coalg.exact.floats import short_number
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import is_bool, is_float
 from coalg.exact.polynomial import Ring
-from coalg.exact.rational import Rational, coprime
+from coalg.exact.rational import Rational
 from coalg.exact.real import Real, as_real
 from coalg.exact.symbolic import Number, exact, share
 from coalg.exact.sympy_bridge import is_sympy
@@ -82,7 +82,7 @@ def observed(table: Table, f: Observable[K] | None, *, kets: bool = False) -> li
     ):
         return values
     if kinds <= {int, Fraction}:
-        return [coprime(int(x.numerator), int(x.denominator)) for x in values]
+        return list(map(exact, values))
     return [_measured(x) for x in values]
 
 
@@ -124,7 +124,8 @@ def _by_denominators(table: Table, values: list[Any]) -> Number:
 
 def validity(table: Table, values: list[Any]) -> Number:
     """The average of a predicate's values."""
-    (weights, total), scale = table, 1
+    weights, total = table
+    scale: Ring = 1
     if type(values[0]) is not bool:
         if set(map(type, values)) == {Rational} and is_plain(table):
             return _by_denominators(table, values)

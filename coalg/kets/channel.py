@@ -16,7 +16,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial, reduce
 from typing import Any, Generic, NoReturn, TypeAlias, TypeVar, overload
 
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, ZeroDivisorError, brief
+from coalg.exact.errors import (
+    InvalidTypeError,
+    InvalidValueError,
+    TooLargeError,
+    UndecidedError,
+    ZeroDivisorError,
+    brief,
+)
 from coalg.exact.inputs import function, whole
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
@@ -225,7 +232,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             raise InvalidValueError(
                 f"the channel has no row for {brief(x)}, only {brief(ordered(self._rows))}"
             )
-        return row  # type: ignore[no-any-return]
+        return row
 
     def push(self, omega: Dist[A]) -> Dist[B]:
         """The law of the output, from a finite law of the input: sum_x omega(x) c(x), or `c >> omega`.
@@ -455,9 +462,9 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
         return (self._recipe or Recipe("Channel", (self._rows,))).reduced()
 
     def _lines(self, writer: Text) -> list[tuple[str, str]]:
-        inputs = ordered(self._rows)
+        inputs = ordered(self._rows if self._inputs is None else dict.fromkeys(self._inputs()))
         return [
-            (writer.remark(x), "") if type(x) is Gap else (writer.outcome(x), writer.ket(self._rows[x]))
+            (writer.remark(x), "") if type(x) is Gap else (writer.outcome(x), writer.ket(self(x)))
             for x in (inputs if writer.complete else elided(inputs, SHOWN))
         ]
 
@@ -568,7 +575,13 @@ def _put_together(
     channel._wires, channel._rule, channel._is_settled = wires, needs, False
     channel._is_wiring = all(part._is_wiring for part in parts)
     channel._is_opaque = any(part._is_opaque and not part._finite for part in parts)
-    if domains.is_empty(domain := needs(None)):
+    try:
+        domain = needs(None)
+    except RecursionError:
+        raise TooLargeError(
+            "this channel is built from too many others, one inside another; use tensor"
+        ) from None
+    if domains.is_empty(domain):
         _no_inputs(channel)
     if domains.is_finite(domain):
         channel._inputs = lambda: domains.members(domain)

@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from coalg.exact import ring
@@ -22,7 +22,7 @@ from coalg.kets import tables
 from coalg.kets.ket import Ket, terms_of
 from coalg.kets.multiset import Multiset, fingerprint
 from coalg.kets.order import sort_key
-from coalg.kets.outcomes import find, holds_unknowns
+from coalg.kets.outcomes import finder, holds_unknowns
 from coalg.notation.text import FormalSum, Gap, Term, elided
 from coalg.stored import Recipe
 
@@ -41,10 +41,11 @@ class Measure(Ket[K, Number]):
     (1/2, 'Dist', True)
     """
 
-    __slots__ = ("_noise", "_values")
+    __slots__ = ("_find", "_noise", "_values")
     __array_ufunc__ = None
 
     _values: dict[K, Number]
+    _find: Callable[[Any, Any], Any]
     _noise: float
     """How far the rounding of the floats that scaled it may have moved its size."""
 
@@ -61,11 +62,19 @@ class Measure(Ket[K, Number]):
         """
         return ring.add_all(list(self._values.values()))
 
+    def _found(self, x: Any, default: Any) -> Any:
+        if not hasattr(self, "_find"):
+            self._find = finder(self._values)
+        return self._find(x, default)
+
     def __getitem__(self, x: K) -> Number:
-        return find(self._values, x, ZERO)  # type: ignore[no-any-return]
+        return self._found(x, ZERO)  # type: ignore[no-any-return]
 
     def __contains__(self, x: object) -> bool:
-        return find(self._values, x) is not None
+        return self._found(x, None) is not None
+
+    def items(self) -> ItemsView[K, Number]:
+        return self._values.items()
 
     def __iter__(self) -> Iterator[K]:
         return iter(self._values)
@@ -138,7 +147,7 @@ def combination(parts: Iterable[tuple[Number, Ket[Any, Any]]], noise: float = 0)
     """sum r * ket."""
     terms: list[Term] = []
     for r, ket in parts:
-        terms += [(x, r * amount) for x, amount in ket.items()]
+        terms += ket.items() if r is ONE else [(x, r * amount) for x, amount in ket.items()]
         check_size("this sum of kets", len(terms))
         noise += float(r) * ket._noise if isinstance(ket, Measure) and ket._noise else 0
     return _ket(terms, noise)

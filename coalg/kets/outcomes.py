@@ -278,6 +278,8 @@ def is_labelled(x: object) -> bool:
 
 def distinct(outcomes: Iterable[K], name: str) -> dict[K, int]:
     """Each outcome of a finite iterable, with how often it is there."""
+    if type(outcomes) in (dict, set, frozenset) and PLAIN.issuperset(map(type, outcomes)):
+        return dict.fromkeys(outcomes, 1)
     return tally(sequence(outcomes, name, ordered=False), repeat(1))
 
 

@@ -9,7 +9,7 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from numbers import Real
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -300,13 +300,14 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
 
     def __and__(self, other: PredicateLike[K]) -> Predicate[K]:
         second = as_predicate(other)
+        factors = (*_factors(self), *_factors(second))  # flat, so that many observations do not nest
 
         def check(outcomes: Collection[Any]) -> None:
-            self._check(outcomes)
-            second._check(outcomes)
+            for p in factors:
+                p._check(outcomes)
 
-        recipe, extent = Recipe(operator.and_, (self, second)), _conjoined(self._extent, second._extent)
-        return _derived(lambda x: self(x) * second(x), recipe, extent, check)
+        recipe, extent = Recipe(reduce, (operator.and_, factors)), _conjoined(self._extent, second._extent)
+        return _derived(lambda x: ring.multiply_all([p(x) for p in factors]), recipe, extent, check)
 
     __rand__ = __and__
 
@@ -322,7 +323,9 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
         recipe = self._recipe
         if recipe is not None and recipe.maker in _BY_NAME and self._extent.elsewhere is not None:
             return rebuild(recipe.maker, substituted(recipe.arguments, change))  # type: ignore[no-any-return]
-        if recipe is not None and recipe.maker in (operator.invert, operator.and_, operator.matmul):
+        if len(factors := _factors(self)) > 1:
+            return reduce(operator.and_, substituted(factors, change))  # type: ignore[no-any-return]
+        if recipe is not None and recipe.maker in (operator.invert, operator.matmul):
             return recipe.maker(*substituted(recipe.arguments, change))  # type: ignore[no-any-return]
         if self._extent.restricted:
             table = substituted({x: self(x) for x in self._extent.listed}, change)
@@ -392,6 +395,12 @@ class Predicate(HoldsSymbols, Mathematical, Generic[K]):
     def to_latex(self, writer: Latex) -> str:
         """Its values as mathematics. `latex` calls this."""
         return writer.value(self.to_dict()) if self._extent.shown else escaped(repr(self))
+
+
+def _factors(p: Predicate[Any]) -> tuple[Predicate[Any], ...]:
+    """The predicates that `&` made it of; or itself."""
+    recipe = p._recipe
+    return recipe.arguments[1] if recipe and recipe.maker is reduce and recipe.arguments else (p,)
 
 
 def _derived(

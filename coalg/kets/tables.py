@@ -221,9 +221,7 @@ def by_first_part(weights: Weights, total: Ring) -> tuple[Weights, list[Table]]:
             groups[x] = [(y, w)]
     groups = groups if is_listing(groups) else checked_outcomes(groups)
     sums = [sum([w for _, w in row]) for row in groups.values()]
-    rows: list[Table] = list(
-        zip(map(Listing if is_listing(weights) else dict, groups.values()), sums, strict=True)
-    )
+    rows: list[Table] = [(like(weights, row), n) for row, n in zip(groups.values(), sums, strict=True)]
     if isinstance(total, Poly):
         rows = [with_zeros_of(total, row) for row in rows]
     return like(groups, zip(groups, sums, strict=True)), rows

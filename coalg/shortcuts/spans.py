@@ -55,7 +55,7 @@ def _product(formula: Number, places: range) -> Number:
                 powers.append((integers.product(range(first, stop, step)), times))
     top = integers.product([integers.power(x, k) for x, k in powers if k > 0])
     bottom = integers.product([integers.power(x, -k) for x, k in powers if k < 0])
-    return ratio(top if bottom > 0 else -top, abs(bottom)) * Rational(*units) ** count  # type: ignore[no-any-return]
+    return ratio(top if bottom > 0 else -top, abs(bottom)) * Rational(*units) ** count
 
 
 def _sum(formula: Number, places: range) -> Number:

@@ -163,6 +163,10 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
         """
         return self[k]
 
+    def _regular_from(self) -> int:
+        shape = None if self._is_shifted or self.breaks is None else self.breaks._shape()
+        return shape.start if shape and shape.start > 8 else 0
+
     def __contains__(self, outcome: object) -> bool:
         return bool(self[outcome])
 

@@ -46,7 +46,11 @@ class OnNaturals(Integrable[int]):
     def _sum(self, f: Callable[[Any], Any], *, bounded: bool) -> Any:
         from coalg.streams.summing import over_naturals  # it brings in the prover's tactics
 
-        return over_naturals(self.weight, f, bounded=bounded, decay=self.decay)
+        return over_naturals(self.weight, f, bounded=bounded, decay=self.decay, skip=self._regular_from())
+
+    def _regular_from(self) -> int:
+        """A place before which the weights are known to follow no one formula."""
+        return 0
 
     def _listed(self, p: Any, read: Callable[[Any], Number]) -> list[tuple[int, Number]] | None:
         """The weights times a predicate, if that lists where it is not 0."""

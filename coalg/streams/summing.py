@@ -15,7 +15,7 @@ from coalg.exact.polynomial import Poly, Variable, coefficients, from_terms, is_
 from coalg.exact.rational import Rational, Whole
 from coalg.exact.real import Real
 from coalg.exact.real_roots import real_roots
-from coalg.exact.symbolic import Number, evaluate, exact, number, ratio, split, variables_in
+from coalg.exact.symbolic import Number, evaluate, exact, number, ratio, split, symbol_for, variables_in
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.outcomes import holds_unknowns
 from coalg.prover.core.run import Run
@@ -86,17 +86,48 @@ def _series(run: Run, template: Template) -> Iterator[Series]:
         yield Series(k, own_factor * p * base(0) / dense(p, k)[0], z, above, below)
 
 
+def _check_agreement(term: Term, start: int, templates: list[Template]) -> None:
+    """A function may treat an unknown and an int differently, as `isinstance` does."""
+    for r, template in enumerate(templates):
+        if any(template(j) != term(Whole(len(templates) * (start + j) + r)) for j in range(3)):
+            raise UndecidedError("it gives an unknown and a number different values")
+
+
+def closed_form(term: Term, skip: int = 0, period: int = 1) -> tuple[int, list[list[Series]]] | None:
+    """A start, and for each residue r some series whose terms j add up to term(m (start + j) + r).
+
+    The search begins with `skip` for the start and `period` for m. It gives None for a term that has
+    symbols, or no such form.
+    """
+    run = new_run(500_000)
+
+    def form() -> tuple[int, list[list[Series]]]:
+        start, templates = _tails(run, term, skip, period)
+        _check_agreement(term, start, templates)
+        return start, [list(_series(run, template)) for template in templates]
+
+    try:
+        ((start, rows),) = run.all_cases(form)
+    except Exception:  # whatever the term cannot do on an unknown, it may still do on numbers
+        return None
+    for k, p, z, above, below in (series for row in rows for series in row):
+        constants = variables_in(p, z) - {k}
+        if variables_in(*above, *below) - {k} or not all(symbol_for(v).is_constant for v in constants):
+            return None
+    return start, rows
+
+
 def _exactly(x: Any) -> Number:
     if isinstance(x, Real) or is_sympy(x):
         raise UndecidedError("its terms are not exact numbers")
     return exact(x)
 
 
-def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number) -> Any:
+def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number, skip: int = 0) -> Any:
     """e^-decay times the sum of weight(k) f(k), for weights whose own sum converges.
 
     Where a symbol stands in the ratio of neighbours, the sum is shown to converge only by those weights:
-    if f is `bounded`, or leaves their ratio no larger.
+    if f is `bounded`, or leaves their ratio no larger. No formula is looked for in the first `skip` terms.
     """
 
     def term(k: Any) -> Number:
@@ -105,7 +136,7 @@ def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number) -> Any
     run, head = new_run(), [term(Whole(k)) for k in range(2)]
 
     def tail() -> tuple[int, list[Value]]:
-        start, templates = _tails(run, term)
+        start, templates = _tails(run, term, skip)
         period = len(templates)
 
         @cache
@@ -130,10 +161,8 @@ def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number) -> Any
             if all(len(row) <= 1 for row in parts):
                 raise
             raise UndecidedError("its terms are a sum of parts that are not all shown to converge") from None
-        # A function may treat an unknown and an int differently, as `isinstance` does.
-        for r, template in enumerate(templates * (run.outer is None)):
-            if any(template(j) != term(Whole(period * (start + j) + r)) for j in range(3)):
-                raise UndecidedError("it gives an unknown and a number different values")
+        if run.outer is None:
+            _check_agreement(term, start, templates)
         return start * period, values
 
     try:

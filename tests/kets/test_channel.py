@@ -1,3 +1,4 @@
+import functools
 import operator
 import pickle
 import random
@@ -125,11 +126,13 @@ def test_a_misspelling_is_caught_on_every_route():
 
 def test_long_compositions_do_not_nest():
     step = total = Channel(lambda k: dirac(k + 1))
-    p = Predicate({0})
+    p = q = Predicate({0})
     for _ in range(2000):
-        total, p = step * total, p & {0}
+        total, p, q = step * total, p & {0}, ~q
     assert total(0) == dirac(2001)
-    refuses(OverflowError, "too many", p, 0)
+    assert (p(0), p(1)) == (1, 0)
+    refuses(OverflowError, "too many", q, 0)
+    refuses(OverflowError, "too many", functools.reduce, operator.matmul, [identity] * 2000)
 
 
 @constant_channel

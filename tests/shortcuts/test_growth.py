@@ -1,7 +1,11 @@
 """Work that must stay in proportion to its answer, counted and not timed."""
 
+import pickle
 from fractions import Fraction as F
+from functools import reduce
+from itertools import accumulate as running
 from math import factorial as plain_factorial
+from operator import and_, mul
 
 import pytest
 
@@ -115,3 +119,23 @@ def test_a_multiset_is_read_through_once_for_many_misses(monkeypatch):
     bag, other = Multiset.of([i / 10 for i in range(100)]), Multiset.of([F(i, 20) for i in range(100)])
     assert ((bag | other).size, (bag & other).size) == (150, 50)
     assert len(calls) < 10
+
+
+def test_many_observations_in_one_predicate():
+    r = symbols("r")
+    seen = reduce(and_, [Predicate({0: "1/2", 1: "1/3"})] * 1500, Predicate({0: r, 1: 1}))
+    for p in (seen, pickle.loads(pickle.dumps(seen))):
+        assert uniform([0, 1]).prob(p.subs(r="1/5")) == (F(1, 5 * 2**1500) + F(1, 3**1500)) / 2
+
+
+def test_a_long_channel_is_shown_by_a_few_rows():
+    table = Channel(dirac, range(100))
+    both = table @ table
+    assert repr(both).endswith("(99, 99) -> 1|(99, 99)>")
+    assert "_rows" not in vars(both)
+
+
+def test_the_mean_of_a_stick_with_a_long_prefix():
+    prefix = [F(1, 2 + i % 5) for i in range(300)]
+    tails = list(running([1 - r for r in prefix], mul))  # E[X] is the sum of the P(X > k)
+    assert stick_break(Stream.periodic(["1/2"], prefix)).mean() == sum(tails) + tails[-1]
