@@ -115,6 +115,12 @@ class Anything:
     def __init__(self, number: int) -> None:
         self.number = number
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Anything and self.number == other.number
+
+    def __hash__(self) -> int:
+        return self.number
+
     def __repr__(self) -> str:
         return f"x{self.number}"
 
