@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from itertools import starmap
 from operator import mul
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, TypeAlias, TypeVar, overload
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, ZeroDivisorError, brief
@@ -107,7 +107,9 @@ class Dist(Ket[K, Number], Distribution[K]):
         1/4|a> + 3/4|b>
         """
         if type(weights) is Multiset and not Run.live:
-            weights = dict(counts_of(weights))
+            counts = dict(counts_of(weights))
+            if counts and type(size := sum(counts.values())) is int:
+                return with_table(counts, size)
         if type(weights) is dict and tables.are_counts(weights.values()):
             return with_table(checked_outcomes(weights.copy()), sum(weights.values()))
         table, _ = tables.weighed(
@@ -344,7 +346,11 @@ class Dist(Ket[K, Number], Distribution[K]):
             return mixture(self, lambda x: dirac(f(x)))
         return image(self, f) if self._stored is None else _mapped(self._support(), f)
 
-    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]:
+    @overload
+    def bind(self, channel: Callable[[K], Dist[L]]) -> Dist[L]: ...
+    @overload
+    def bind(self, channel: Callable[[K], Distribution[L]]) -> Dist[L] | Mixture[L]: ...
+    def bind(self, channel: Callable[[K], Distribution[L]]) -> Dist[L] | Mixture[L]:
         """Draw x, then draw from channel(x). The same as `channel >> self`.
 
         A function may also return infinite laws or priors; their mixture is then no `Dist`.
@@ -359,7 +365,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         try:
             return mixture(self, lambda x: checked(channel(x), x))
         except EndlessRowError:
-            return Mixture(self, channel)  # type: ignore[return-value]
+            return Mixture(self, channel)
 
     def flatten(self: Dist[Dist[L]]) -> Dist[L]:
         """The mixture that a distribution over distributions describes.
@@ -861,9 +867,14 @@ class EndlessRowError(InvalidTypeError):
 def checked(row: Any, x: object) -> Dist[Any]:
     """What a channel returned at x, which must be a distribution."""
     if type(row) is not Dist:
-        raise (EndlessRowError if isinstance(row, Distribution) else InvalidTypeError)(
-            f"a channel must return a Dist, and at {brief(x)} it returned {brief(row)}; "
-            "for a plain function use map, or wrap its result in dirac"
+        is_law = isinstance(row, Distribution)
+        advice = (
+            "such a law is for >> and law_at"
+            if is_law
+            else "for a plain function use map, or wrap its result in dirac"
+        )
+        raise (EndlessRowError if is_law else InvalidTypeError)(
+            f"a channel must return a Dist, and at {brief(x)} it returned {brief(row)}; {advice}"
         )
     return row
 

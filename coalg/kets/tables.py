@@ -215,10 +215,7 @@ def by_first_part(weights: Weights, total: Ring) -> tuple[Weights, list[Table]]:
     groups = like(weights, [])
     for both, w in weights.items():
         x, y = pair(both)
-        if x in groups:
-            groups[x].append((y, w))
-        else:
-            groups[x] = [(y, w)]
+        groups.setdefault(x, []).append((y, w))
     groups = groups if is_listing(groups) else checked_outcomes(groups)
     sums = [sum([w for _, w in row]) for row in groups.values()]
     rows: list[Table] = [(like(weights, row), n) for row, n in zip(groups.values(), sums, strict=True)]
