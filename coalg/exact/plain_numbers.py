@@ -73,8 +73,8 @@ def _from_float(x: Any, name: str) -> Pair:
         )
     if long_floats_are_refused():
         raise InvalidValueError(
-            f"{name} is the float {x}, which is no short decimal or simple fraction. Python's / on two ints "
-            f"gives a float: write exact(k) / n, or the number as text, such as '{x}'"
+            f"{name} is the float {x}, which is no short decimal or simple fraction. Python's k / n and "
+            f"0.5**k give floats: write exact(k) / n or exact(0.5)**k, or the number as text, such as '{x}'"
         )
     return Decimal(printed(x)).as_integer_ratio() if isinstance(x, float) else from_text(printed(x), name)
 

@@ -14,7 +14,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar, overload
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, ZeroDivisorError, brief
-from coalg.exact.inputs import function, positive, probability, sequence, whole
+from coalg.exact.inputs import function, on_wholes, positive, probability, sequence, whole
 from coalg.exact.limits import current_limits, limits
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.polynomial import Ring, judge_of, report
@@ -341,7 +341,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         >>> uniform([1, 2, 3]).map(lambda k: k % 2)
         1/3|0> + 2/3|1>
         """
-        function(f, "what map applies")
+        f = on_wholes(function(f, "what map applies"))
         if self._is_unknown():
             return mixture(self, lambda x: dirac(f(x)))
         return image(self, f) if self._stored is None else _mapped(self._support(), f)
@@ -361,7 +361,7 @@ class Dist(Ket[K, Number], Distribution[K]):
         """
         if hasattr(channel, "push"):
             return channel.push(self)  # type: ignore[no-any-return]
-        function(channel, "what bind applies")
+        channel = on_wholes(function(channel, "what bind applies"))
         try:
             return mixture(self, lambda x: checked(channel(x), x))
         except EndlessRowError:

@@ -14,7 +14,7 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from coalg.exact.counting import factorial
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import Size, function, sequence, size, whole_or_none
+from coalg.exact.inputs import Size, as_whole, function, sequence, size, whole_or_none
 from coalg.exact.integers import arrangements
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
@@ -167,7 +167,7 @@ class Multiset(Ket[K, int]):
         >>> Multiset.of("aba").size
         3
         """
-        return _known(sum([n for _, n in self._pairs]))
+        return as_whole(_known(sum([n for _, n in self._pairs])))
 
     def coefficient(self) -> int:
         """The number of ways to put the elements in a row: size! / prod count!.

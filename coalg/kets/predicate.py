@@ -15,7 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, TooLargeError, UndecidedError, brief
-from coalg.exact.inputs import positive, probability, whole_or_none
+from coalg.exact.inputs import on_wholes, positive, probability, whole_or_none
 from coalg.exact.plain_numbers import is_bool
 from coalg.exact.polynomial import Ring
 from coalg.exact.rational import ONE, ZERO, Rational
@@ -81,7 +81,7 @@ def as_function(p: Any, what: str = "a predicate") -> Callable[[Any], Any]:
         raise InvalidTypeError(
             f"{what} is a function, a mapping or a set, not {brief(p)}; for one outcome x use {{x}}"
         )
-    return p  # type: ignore[no-any-return]
+    return on_wholes(p)
 
 
 def _in_range(i: Any, numbers: range) -> bool:

@@ -28,6 +28,8 @@ from coalg.streams.comparison import Difference
 _FAILED_CASES = 30
 """Once there can be no proof, this many cases are searched for a counterexample."""
 _HUNTS = 60
+_FAR = 2**256
+"""A size that is shown to stay below this has a bound."""
 _NOT_SHOWN = {
     ZERO: (
         "the two sides have different normal forms, and no induction joined them",
@@ -48,9 +50,11 @@ class Attempt:
         self.doubts: list[Doubt] = []
         self.cases: list[CaseRecord] = []
         self.domains: dict[str, Domain[Any]] = {}
-        self.fixed: dict[str, str] = {}
+        self.fixed: dict[str, list[str]] = {}
         self.bounded = self.unbounded = self.fixed_length = False
         self._claiming: list[Case] = []
+        self._grows: dict[Path, bool] = {}
+        """For each unknown size, whether some case with a claim leaves it without a bound."""
         self._names: dict[str, Path] = {}
         self._lead_in = max((trial.longest + 1 for trial in tester.passed if trial.longest), default=0)
         self._hunts, self._cross_checks, self._solver = _HUNTS, 40, Solver()
@@ -112,6 +116,7 @@ class Attempt:
                 run.doubts.append(readings[id(claims[-1])][2])
             elif claims and not run.doubts:
                 self._cross_check(origin, claims)
+                self._note_bounds(origin)
         except EmptyDomainError:
             pass
         except (Exception, SystemExit) as error:
@@ -122,6 +127,13 @@ class Attempt:
         if claims and origin.has_streams and not self._has_known_size():
             self.bounded |= not (at_all_depths or origin.reads_anywhere)
         return CaseRecord(arguments, len(claims), [], [])
+
+    def _note_bounds(self, origin: Generic) -> None:
+        """A hypothesis, a branch or a later domain may bound a size that its own domain leaves open."""
+        recorded = len(self.run.steps)
+        for path, n in origin.sizes.items():
+            self._grows[path] = self._grows.get(path) or not self.run.entails(_FAR - n, POSITIVE)
+        del self.run.steps[recorded:]
 
     def _has_known_size(self) -> bool:
         """Whether this case has fixed a size that the domain leaves open."""
@@ -167,6 +179,6 @@ class Attempt:
                 self._hunt([[case]])
 
     def scope(self) -> Scope:
-        if self.bounded or (self.unbounded and self.fixed_length):
+        if self.bounded or not all(self._grows.values()) or (self.unbounded and self.fixed_length):
             return "listed sizes"
         return "all sizes" if self.unbounded else "as stated"

@@ -8,7 +8,7 @@ from coalg.exact.polynomial import POSITIVE, ZERO
 from coalg.laws.attempt import Attempt
 from coalg.laws.body import Quantified
 from coalg.laws.proof import Proof
-from coalg.laws.relation import is_rounded
+from coalg.laws.relation import is_infinite, is_rounded
 from coalg.laws.testing import Tester, Trial
 from coalg.laws.verdict import Verdict
 from coalg.notation.text import in_one_line
@@ -23,7 +23,7 @@ def _failed(trial: Trial, common: dict[str, Any]) -> Verdict:
     relation, where = {ZERO: "!=", POSITIVE: ">="}.get(claim.signs, ">"), place_text(path)
     number = f"claim {len(trial.claims)}, " if len(trial.claims) > 1 else ""
     reason = f"{number}{f'at {where}, ' if where else ''}{in_one_line(left)} {relation} {in_one_line(right)}"
-    if any(is_rounded(x) and not trial.law.is_typed(x) for x in (left, right)):
+    if any(is_rounded(x) and not is_infinite(x) and not trial.law.is_typed(x) for x in (left, right)):
         reason += "; a side is a float, so rounding may be the cause: keep it exact"
     sides = {"left": claim.left, "right": claim.right, "where": where}
     return Verdict(status="refuted", reason=reason, counterexample=trial.arguments, **sides, **common)
@@ -62,7 +62,7 @@ def check(law: Quantified, heading: Proof, seed: int, examples: int, budget: int
         reason, advice, line = prover.doubts[0]
         return Verdict(status="tested", reason=reason, advice=advice, line=line, **common)
     common["proof"] = common["proof"]._replace(cases=prover.cases)
-    fixed = tuple(f"{name} has {words}" for name, words in prover.fixed.items())
+    fixed = tuple(f"{name} has {' and '.join(facts)}" for name, facts in prover.fixed.items())
     return Verdict(
         status="proved", scope=prover.scope(), fixed=fixed if prover.scope() == "all sizes" else (), **common
     )

@@ -112,6 +112,7 @@ def one_of(values: Iterable[T]) -> Domain[T]:
         ):
             supply.fix(f"entries from 0 to {len(items) - 1}")
             return supply.whole(0, len(items) - 1)  # type: ignore[no-any-return]
+        _fix_labels(supply, items, "listed value")
         return items[supply.choose(len(items))]
 
     return Domain(lambda: f"one of {brief([getattr(x, '__name__', x) for x in items])}", build)
@@ -185,9 +186,9 @@ def rationals() -> Domain[Number]:
 
 
 def _fix_length(supply: Supply, n: Size) -> None:
-    if supply.is_argument and not isinstance(n, Symbolic):
-        supply.origin.fixed_length = True
-        supply.fix(f"length {n}")
+    if not isinstance(n, Symbolic):
+        supply.origin.fixed_length |= supply.is_argument
+        supply.fix(f"length {n}" if supply.is_argument else f"parts of length {n}")
 
 
 def tuples(domain: Domain[T] | list[T] | range, length: int) -> Domain[tuple[T, ...]]:
@@ -327,11 +328,10 @@ def channels(
     >>> channels(2, "ab")
     <channels from [0, 1] to distributions with full support on ['a', 'b']>
     """
-    names, targets = _labels(inputs), _labels(outputs)
-    rows = dists(targets, closed=closed)
+    names, rows = _labels(inputs), dists(_labels(outputs), closed=closed)
 
     def build(supply: Supply) -> Channel[Any, Any]:
-        supply.fix(f"{len(names)} inputs and {len(targets)} outputs")
+        _fix_labels(supply, names, "input")
         return Channel(_table(supply, names, rows))
 
     return Domain(lambda: f"channels from {brief(list(names))} to {rows.description}", build)

@@ -24,6 +24,8 @@ class Generic(Origin):
         super().__init__()
         self.run, self._names = run, names
         self.choices: dict[Path, int] = {}
+        self.sizes: dict[Path, Size] = {}
+        """The sizes and lengths that are unknowns."""
         self.reads_anywhere = False
         """Whether an entry of a stream or list was read at an unknown position."""
 
@@ -66,7 +68,10 @@ class Generic(Origin):
     def whole(self, place: Place, low: Size, high: Size | None) -> Size:
         is_listed = isinstance(low, int) and isinstance(high, int) and high - low < MOST_LISTED
         if not is_listed or place.positions or ("argument", place.path) in self.run.case.made:
-            return self._unknown(place, low, high, whole=True)
+            found = self._unknown(place, low, high, whole=True)
+            if not place.positions:
+                self.sizes[place.path] = found
+            return found
         return self._option(place, low, high - low + 1)
 
     def _option(self, place: Place, least: int, count: int) -> int:

@@ -51,7 +51,7 @@ class Origin(ABC):
     def __init__(self) -> None:
         self.bounded = self.unbounded = self.has_streams = False
         self.fixed_length = False
-        self.fixed: dict[str, str] = {}
+        self.fixed: dict[str, list[str]] = {}
         """What stays fixed about each argument, in words."""
 
     @abstractmethod
@@ -97,7 +97,8 @@ class Supply:
 
     def fix(self, words: str) -> None:
         """Note something about this argument that does not vary."""
-        self.origin.fixed.setdefault(self.path[0], words)
+        if words not in (facts := self.origin.fixed.setdefault(self.path[0], [])):
+            facts.append(words)
 
     @property
     def is_argument(self) -> bool:

@@ -16,7 +16,7 @@ from typing import Any, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
-from coalg.exact.inputs import Size, function, sequence, size
+from coalg.exact.inputs import Size, as_whole, function, on_wholes, sequence, size
 from coalg.exact.plain_numbers import is_bool, is_float
 from coalg.exact.rational import Rational, Whole
 from coalg.exact.symbolic import Change, Symbolic, exact, substituted
@@ -158,10 +158,10 @@ def length(items: Iterable[Any]) -> Size:
     if isinstance(items, AnyLength):
         return items.length
     if hasattr(items, "how_many"):
-        return items.how_many()
+        return as_whole(items.how_many())
     if not isinstance(items, Sized):
         raise InvalidTypeError(f"length takes a list, not {brief(items)}")
-    return len(items)
+    return as_whole(len(items))
 
 
 def tabulate(count: Size, f: Callable[[Any], T]) -> tuple[T, ...]:
@@ -170,7 +170,7 @@ def tabulate(count: Size, f: Callable[[Any], T]) -> tuple[T, ...]:
     >>> tabulate(3, lambda i: i * i)
     (0, 1, 4)
     """
-    n, f = size(count, "the length"), function(f, "what is tabulated")
+    n, f = size(count, "the length"), on_wholes(function(f, "what is tabulated"))
     if isinstance(n, Symbolic):
         return AnyLength(n, generalise(run_of(n), lambda i: unchanging(f(i)), 0, n - 1))  # type: ignore[return-value]
     return tuple([f(i) for i in sequence(range(n), "this tuple")])
@@ -182,7 +182,7 @@ def _folded(items: Iterable[Any], f: Callable[[Any], Any] | None, *, is_sum: boo
         return int(value) if is_bool(value) else value
 
     if f is not None:
-        function(f, "the term")
+        f = on_wholes(function(f, "the term"))
     if isinstance(items, Iterator):
         items = list(items)
     found = as_list(items, "the items", ordered=False)

@@ -26,7 +26,7 @@ from coalg.exact.errors import (
     brief,
 )
 from coalg.exact.floats import refusing_long_floats
-from coalg.exact.inputs import Size, function, sequence, size, whole
+from coalg.exact.inputs import Size, function, on_wholes, sequence, size, whole
 from coalg.exact.limits import check_size
 from coalg.exact.naming import symbol_in_text
 from coalg.exact.plain_numbers import Plain
@@ -83,7 +83,7 @@ class Colist(HoldsSymbols, Mathematical, Generic[A]):
                 f"a stream takes a function of the position, not {brief(value_at)}; "
                 "see Stream.constant, Stream.periodic and Colist.of"
             )
-        self._source = Indexed(value_at)
+        self._source = Indexed(on_wholes(value_at))
         self._source.recipe = Recipe(
             type(self).__name__ if type(self) in (Colist, Stream) else type(self), (value_at,)
         )

@@ -327,6 +327,82 @@ def test_scope_is_judged_for_each_argument():
     assert (verdict.scope, verdict.fixed) == ("all sizes", ("w has 3 outcomes",))
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "scope"),
+    [
+        (lambda n, m, x: n <= 3, "listed sizes"),
+        (lambda n, m, x: n == 3, "listed sizes"),
+        (lambda n, m, x: n + m < 10**9, "listed sizes"),
+        (lambda n, m, x: m * m <= 50, "listed sizes"),
+        (lambda n, m, x: length(x) <= 2, "listed sizes"),
+        (lambda n, m, x: n >= 3, "all sizes"),
+        (lambda n, m, x: n <= m, "all sizes"),
+        (lambda n, m, x: n == 2 * m, "all sizes"),
+        (lambda n, m, x: n < 2 or n > 5, "all sizes"),
+    ],
+)
+def test_a_hypothesis_that_bounds_a_size_narrows_the_scope(hypothesis, scope):
+    def body(n, m, x):
+        assume(hypothesis(n, m, x))
+        return AtMost(n, n + m + length(x))
+
+    verdict = check(body, n=sizes(), m=sizes(), x=lists(U))
+    assert (verdict.status, verdict.scope) == ("proved", scope)
+
+
+def test_a_later_domain_can_bound_a_size():
+    assert (
+        check(lambda n, k: AtMost(n + k, 3), n=sizes(), k=lambda n: sizes(0, 3 - n)).scope == "listed sizes"
+    )
+
+
+@pytest.mark.parametrize(
+    ("domain", "fixed"),
+    [
+        (lists(tuples(U, 2)), "x has parts of length 2"),
+        (lists(tuples(dists(3), 2)), "x has parts of length 2 and 3 outcomes"),
+        (channels(2, 3), "x has 2 inputs and 3 outcomes"),
+        ([(2,), (1, 1)], "x has 2 listed values"),
+    ],
+)
+def test_all_that_is_fixed_is_named(domain, fixed):
+    verdict = check(lambda n, x: AtMost(n, n * n), n=sizes(), x=domain)
+    assert (verdict.scope, verdict.fixed) == ("all sizes", (fixed,))
+
+
+def tenths(k):
+    return k * 0.1 <= 0.3
+
+
+def below_one(k):
+    return 1 - 2**-k < 1
+
+
+@pytest.mark.parametrize(
+    ("value", "right", "rounded"),
+    [
+        (lambda: total(up_to(60), below_one), 61, 54),
+        (lambda: product_of(up_to(60), below_one), 1, 0),
+        (lambda: sum(tabulate(61, below_one)), 61, 54),
+        (lambda: Stream(below_one)[60], 1, 0),
+        (lambda: below_one(length(range(60))), 1, 0),
+        (lambda: below_one(Multiset({"a": 60}).size), 1, 0),
+        (lambda: binomial(5)("1/2").prob(tenths), "26/32", "16/32"),
+        (lambda: binomial(5)("1/2").expect(tenths), "26/32", "16/32"),
+        (lambda: binomial(5)("1/2").given(tenths)[3], "10/26", 0),
+        (lambda: binomial(5)("1/2").map(tenths)[True], "26/32", "16/32"),
+        (lambda: binomial(5)("1/2").bind(lambda k: dirac(tenths(k)))[True], "26/32", "16/32"),
+    ],
+)
+def test_a_count_is_as_exact_on_numbers_as_it_is_in_a_proof(value, right, rounded):
+    assert check(lambda: Equal(value(), exact(right))).status == "proved"
+    assert check(lambda: Equal(value(), exact(rounded))).status == "refuted"
+
+
+def test_infinity_is_not_blamed_on_rounding():
+    assert check(lambda: LessThan(math.inf, 3)).reason == "inf >= 3"
+
+
 def test_examples_are_the_inputs_with_a_claim():
     def at_one_half(r):
         if 2 * r == 1:
