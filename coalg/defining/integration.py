@@ -23,6 +23,7 @@ from coalg.exact.polynomial import Poly, Ratio, Ring, Variable, coefficients, sa
 from coalg.exact.quotients import divided, gcd, ring_power
 from coalg.exact.rational import ONE
 from coalg.exact.real import Real
+from coalg.exact.switch import definition
 from coalg.exact.symbolic import Number, exact, ratio, share, split, variables_in
 from coalg.exact.sympy_bridge import is_sympy
 from coalg.kets.averages import numeric
@@ -245,6 +246,7 @@ class Prior(Model, Integrable[K]):
         is_conjugate = len(terms) == 1 and all(k >= 0 for row in terms[0][1] for k in row)
         return (is_conjugate and self.updated(terms[0][1])) or super().given(p)
 
+    @definition
     def bind(self, channel: Callable[[K], Distribution[L]]) -> Any:
         """The exact push of a channel whose probabilities are polynomial in its input: `channel >> self`."""
         function(channel, "what is pushed")

@@ -65,9 +65,9 @@ class TooLargeError(CoalgError, OverflowError):
     """The answer would pass a limit; `coalg.limits` moves the limits.
 
     >>> import coalg
-    >>> coalg.uniform(range(10**9))
+    >>> len(coalg.uniform(range(10**9)))
     Traceback (most recent call last):
-    coalg.exact.errors.TooLargeError: the outcomes would need 1,000,000,000 entries, ...
+    coalg.exact.errors.TooLargeError: the table of this law would need 1,000,000,000 entries, ...
     """
 
 

@@ -14,6 +14,7 @@ from coalg.exact.errors import InvalidValueError
 from coalg.exact.inputs import probability
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
+from coalg.exact.switch import definition
 from coalg.kets.dist import Dist, with_table
 from coalg.kets.outcomes import distinct
 from coalg.kets.sets import as_outcomes
@@ -22,6 +23,7 @@ from coalg.kets.tables import without_zeros
 K = TypeVar("K")
 
 
+@definition
 def uniform(outcomes: Iterable[K]) -> Dist[K]:
     """Equal chances for each item, so one that is listed twice is twice as likely.
 

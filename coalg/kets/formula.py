@@ -17,6 +17,7 @@ from coalg.exact.switch import definition
 from coalg.exact.symbolic import Number, exact
 from coalg.kets import series, tables
 from coalg.kets.outcomes import holds_unknowns, tally
+from coalg.kets.partitions import Compositions, SetPartitions
 from coalg.kets.sets import NONE, Outcomes, Span
 from coalg.kets.tables import Table
 from coalg.prover.core.sums import summation
@@ -58,8 +59,12 @@ class Formula:
         """What a shortcut knows of its form."""
         self.family: Any = None
         """Which of the library's laws a shortcut knows it to be."""
+        self.stretches: Any = None
+        """A shortcut's way to the chance of a range of outcomes."""
         self.has_decimals = False
         """Whether `approximate` has a way around its table."""
+        self.door = ""
+        """What answers with no table, if a shortcut knows."""
         self.kernel: Callable[[], Table | None] | None = None
         """A shortcut's way to its table."""
 
@@ -96,6 +101,10 @@ class Formula:
         """A block whose refusals say what can still answer."""
         if self.has_decimals:
             return naming_door()
+        if self.door:
+            return naming_door(f"with no table, {self.name} answers {self.door}")
+        if self.recipe and isinstance(self.outcomes, Compositions | SetPartitions):
+            return naming_door("[ ], sample and map(len) need no table")
         return naming_door(".fold(step, start) needs no table") if self.shape else nullcontext()
 
     def as_series(self) -> series.Series:

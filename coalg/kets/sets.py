@@ -29,6 +29,7 @@ Terms = Callable[[Any], series.Series]
 class Outcomes(Collection[K], Generic[K]):
     """A finite set that need not be listed, as `partitions_of` gives. Subclass it for a set of your own.
 
+    >>> from coalg import partitions_of
     >>> shapes = partitions_of(100)
     >>> isinstance(shapes, Outcomes), shapes.how_many(), shapes.read((60, 40))
     (True, 190569292, (60, 40))

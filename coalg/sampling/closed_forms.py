@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from types import MethodType
 from typing import Any
 
@@ -22,10 +22,11 @@ from coalg.kets.partitions import Composition, Partition, SetPartition
 from coalg.models.partitions.updown import Skewer
 from coalg.sampling import variates
 from coalg.sampling.gibbs import has_only_a_rule, opening_chances, seatings_by_rule
-from coalg.sampling.inputs import Ints, count, counts, positive, real
+from coalg.sampling.inputs import Ints, count, positive
 from coalg.sampling.restaurants import rule_of, seating, table_sizes, typical_tables
 from coalg.sampling.tables import Sampler, float_table, listed
-from coalg.shortcuts.families import Hits, Openings
+from coalg.sampling.updown import skewers_of
+from coalg.shortcuts.families import Hits, Openings, Zip
 
 _PART_COST = 10
 """The events that one Python object inside a draw counts as."""
@@ -68,6 +69,20 @@ def _hypergeometric(n: int, urn: Any, size: int, random: Generator) -> list[Mult
     count(sum(balls.values()), "the number of balls")
     held = np.array([int(k) for k in balls.values()], np.int64)
     return _multisets([*balls], lambda: variates.hypergeometric(random, n, held), size)
+
+
+def _zips(family: Zip, size: int, random: Generator) -> list[Multiset[Any]]:
+    """Each colour of the first multiset in turn draws its partners from what is left of the second."""
+    count(family.first.size, "the number of balls")
+
+    def counts() -> Ints:
+        left, rows = np.array(list(map(int, family.second.values())), np.int64), []
+        for n in family.first.values():
+            rows.append(variates.hypergeometric(random, int(n), left))
+            left = left - rows[-1]
+        return np.concatenate(rows)
+
+    return _multisets(list(product(family.first, family.second)), counts, size)
 
 
 def _seatings(model: Gibbs, n: int, size: int, random: Generator) -> Iterator[Ints]:
@@ -132,55 +147,6 @@ def _openings(family: Openings, size: int, random: Generator) -> list[int]:
     return [opened() for _ in range(size)]
 
 
-def _stayers(law: Skewer, sizes: Ints, random: Generator) -> Ints:
-    """How many of each starting table stay."""
-    y = real(law.level, "the level")
-    return (
-        sizes - variates.binomial(random, sizes, y / (1 + y))
-        if y < 1
-        else variates.binomial(random, sizes, 1 / (1 + y))
-    )
-
-
-def customers(law: Skewer, size: int, random: Generator) -> list[int]:
-    """Draws of `law.customers()`: K + NB(K + theta), as in the definition of `Skewer`."""
-    first, theta, y = (
-        count(sum(law.start), "the start"),
-        real(law.restaurant.theta, "theta"),
-        real(law.level, "the level"),
-    )
-
-    def batch(n: int) -> Ints:
-        stay = _stayers(law, np.full(n, first), random)
-        return np.add(stay, variates.negative_binomial(random, stay.astype(float) + theta, y))
-
-    return listed(batch, size)
-
-
-def skewers(law: Skewer, size: int, random: Generator) -> list[Composition]:
-    """Draws of the up-down restaurant's skewer, as the runs and tables in the definition of `Skewer`."""
-    rule, y = rule_of(law.restaurant), real(law.level, "the level")
-    first, alpha = np.array(counts(law.start, "start"), np.int64), law.restaurant.alpha
-    clade = (
-        OrderedCRP(alpha=alpha, theta=alpha) if alpha else law.restaurant
-    )  # at alpha = 0 its runs are empty
-    stored, found = 0, []
-    check_events("this sample", _PART_COST * size * (1 + len(first)))
-    for _ in range(size):
-        stay = _stayers(law, first, random)
-        stay = stay[stay > 0]
-        tables = np.add(stay, variates.negative_binomial(random, stay.astype(float) - 1 + rule.founder, y))
-        newcomers, *runs = variates.negative_binomial(
-            random, np.array([rule.theta] + [rule.alpha] * len(stay)), y
-        ).tolist()
-        row = table_sizes(law.restaurant, newcomers, rng=random).tolist()
-        for table, run in zip(tables.tolist(), runs, strict=True):
-            row += [table, *(table_sizes(clade, run, rng=random).tolist() if run else ())]
-        check_events("this sample", stored := stored + _PART_COST * len(row))
-        found.append(Composition(row))
-    return found
-
-
 _CHANNELS: dict[object, Callable[..., list[Any]]] = {
     "binomial": _binomial,
     "multinomial": _multinomial,
@@ -191,6 +157,7 @@ _METHODS: dict[object, Callable[..., list[Any]]] = {
     Gibbs.partitions: _partitions,
     Gibbs.set_partitions: _set_partitions,
     OrderedCRP.compositions: _compositions,
+    Skewer.with_customers: skewers_of,
 }
 
 
@@ -198,6 +165,8 @@ def story_of(formula: Formula) -> Sampler | None:
     """The sampler of a law of the library's, which is known by its family or by the call that makes it."""
     if isinstance(formula.family, Hits | Openings):
         return partial(_hits if isinstance(formula.family, Hits) else _openings, formula.family)  # type: ignore[arg-type]
+    if isinstance(formula.family, Zip):
+        return partial(_zips, formula.family)
     if formula.recipe is None or formula.recipe.arguments is None:
         return None
     maker, arguments = formula.recipe.maker, formula.recipe.arguments

@@ -37,12 +37,16 @@ from coalg.kets.partitions import Partitions
 from coalg.kets.products import Product
 from coalg.kets.sets import Multisets, Span
 from coalg.models.partitions.updown import Skewer
-from coalg.sampling.closed_forms import customers, skewers, story_of
+from coalg.sampling.closed_forms import story_of
 from coalg.sampling.derived import derived
 from coalg.sampling.inputs import Floats, Ints, Seed, count, generator, instance, positive, real
+from coalg.sampling.parts import from_parts
 from coalg.sampling.products import product_multisets, product_partitions
 from coalg.sampling.tables import Sampler, choices, float_table, listed
+from coalg.sampling.updown import skewer_counts, skewers
 from coalg.sampling.variates import beta, beta_breaks, dirichlet, negative_binomial, poisson
+from coalg.shortcuts.families import family_of
+from coalg.shortcuts.postponed import is_postponed
 from coalg.stored import Recipe
 from coalg.streams.stream import shape_of
 
@@ -94,8 +98,8 @@ def _infinite(dist: InfiniteDist, size: int, random: np.random.Generator) -> lis
                 real((1 - p) / p, "the odds against a success"),
             )
             return listed(lambda n: negative_binomial(random, np.full(n, k), odds), size)
-        case Recipe(MethodType(__self__=Skewer() as skewer, __name__="customers")):
-            return customers(skewer, size, random)
+        case Recipe(MethodType(__self__=Skewer() as skewer, __name__=name)):
+            return skewer_counts(skewer, name, size, random)
     return listed(batch, size)
 
 
@@ -154,6 +158,8 @@ def _without_table(dist: Dist[Any]) -> Sampler | None:
 
 def _finite(dist: Dist[X], size: int, random: np.random.Generator) -> list[X]:
     """By the law's table, unless it has a formula with more outcomes than there are draws."""
+    if is_postponed(dist):
+        return from_parts(family_of(dist), _finite, size, random)
     direct, formula = _without_table(dist), formula_of(dist)
     if direct is None or formula is None:
         return choices(*float_table(dist), size, random)

@@ -12,25 +12,23 @@ from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Ring
 from coalg.exact.switch import as_defined, shortcut
 from coalg.exact.symbolic import Number, exact, split
-from coalg.kets.dist import Dist, dirac, series_of, support_of, with_table
+from coalg.kets.dist import Dist, dirac, formula_of, named, series_of, support_of, with_table
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import like
 from coalg.kets.tables import Table, Weights, without_zeros
-from coalg.models.multisets.bags import arrangements
 from coalg.models.multisets.draws import hypergeometric_law, multinomial_law, polya_law, urn_contents
+from coalg.models.multisets.parallel import multiset_zip, zip_law
 from coalg.models.multisets.urn import PolyaUrn
 from coalg.prover.lists import product_of
-from coalg.shortcuts.families import Draws, in_family
+from coalg.shortcuts.families import Draws, Zip, in_family
 from coalg.shortcuts.formulas import with_kernel
 from coalg.shortcuts.products import draw_weights
+from coalg.stored import Recipe
 
 
-@shortcut(arrangements)
-def in_dictionary_order(urn: Multiset[Any]) -> Dist[tuple[Any, ...]] | None:
-    if urn.holds_unknowns():
-        return None
-    check_size("these sequences", urn.size)
-    check_size("these sequences", urn.coefficient(), 64 * urn.size)
+def in_dictionary_order(urn: Multiset[Any], count: int) -> Dist[tuple[Any, ...]]:
+    """The table of a multiset's `count` arrangements."""
+    check_size("these sequences", count, 64 * urn.size)
     elements, row = list(urn), [i for i, n in enumerate(urn.values()) for _ in range(n)]
     rows = []
     while True:  # each row gives the next
@@ -88,6 +86,16 @@ def with_doubling(n: Size, balls: MultisetLike) -> Dist[Any] | None:
 def without_replacement(n: Size, balls: MultisetLike) -> Dist[Any]:
     law, urn = as_defined(hypergeometric_law)(n, balls), amounts_of(balls, lambda k: split(exact(k))[0])
     return in_family(law, Draws(n, urn, -1)) if type(n) is int and type(urn) is dict else law
+
+
+@shortcut(zip_law)
+def paired_off(phi: Multiset[Any], psi: Multiset[Any]) -> Dist[Any] | None:
+    if phi.holds_unknowns() or psi.holds_unknowns():
+        return None
+    law = in_family(as_defined(zip_law)(phi, psi), Zip(phi, psi))
+    if formula := formula_of(law):
+        formula.door = "[ ], moments, the marginal of a pair, and sample"
+    return named(law, "multiset_zip(...)", Recipe(multiset_zip, ((phi, psi),)))
 
 
 @shortcut(PolyaUrn.sequence_prob)

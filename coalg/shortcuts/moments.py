@@ -6,35 +6,59 @@ for Ewens's tables, and rising factorials of theta/alpha + the tables where alph
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
-from math import prod
+from math import comb, prod
+from operator import itemgetter, methodcaller, mul
 from typing import Any, NamedTuple
 
 from coalg.defining.integration import throughout
 from coalg.exact import ring
 from coalg.exact.counting import falling, rising
+from coalg.exact.errors import InvalidTypeError
 from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Variable, coefficients, variables_of
 from coalg.exact.switch import shortcut
 from coalg.exact.symbolic import Number, evaluate, exact, share, split, symbol_for
-from coalg.kets.averages import observer
+from coalg.kets.averages import numeric, observer
 from coalg.kets.dist import Dist, formula_of
 from coalg.kets.formula import EAGER
 from coalg.kets.measure import combination
 from coalg.kets.multiset import Multiset, from_counts
-from coalg.kets.outcomes import holds_unknowns
+from coalg.kets.outcomes import holds_unknowns, is_labelled
 from coalg.models.partitions.restaurant import CRP
 from coalg.models.populations.jumps import Poisson
 from coalg.prover.core.ranges import interval
 from coalg.prover.core.run import current_run
 from coalg.prover.kit import new_run
-from coalg.shortcuts.families import Draws, Hits, Openings, family_of
+from coalg.shortcuts.entries import Means, Terms, agrees, polynomial_in
+from coalg.shortcuts.families import (
+    Draws,
+    Even,
+    Factors,
+    Family,
+    Generation,
+    Hits,
+    InOrder,
+    Openings,
+    Sum,
+    View,
+    Zip,
+    family_of,
+)
+from coalg.shortcuts.images import known_image
+from coalg.shortcuts.mixtures import averaged, unlisted_mixture
+from coalg.shortcuts.parts import power_means
+from coalg.shortcuts.postponed import examples_of, is_postponed
+from coalg.shortcuts.totals import moments_of
 from coalg.stored import Recipe
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.naturals import OnNaturals
 
 _LONG = 3000
 """With fewer outcomes than this, a table is faster than running a function on unknowns."""
+
+_WIDEST = 1000
+"""The most unknowns to make for a row."""
 
 
 class Arithmetic(NamedTuple):
@@ -88,17 +112,33 @@ def mean_of_openings(family: Openings, terms: Sequence[Any], numbers: Arithmetic
     return sum(lift(c * rising(1, r)) * symmetric[r] for r, c in basis)
 
 
-def _mean_of_draws(family: Draws, monomials: dict[tuple[int, ...], Number]) -> Number:
-    """prod falling(count of x, r_x) has the mean falling(n, sum r) prod (urn(x))_(r_x) / (urn)_(sum r)."""
-    (n, urn, step), found = family, []
+def _colours_of(family: Family) -> list[Any] | None:
+    if isinstance(family, Zip):
+        return list(product(family.first, family.second))
+    return list(family.urn) if isinstance(family, Draws) else None
+
+
+def _falling_mean(family: Draws | Zip, orders: dict[Any, int]) -> Any:
+    """The mean of prod falling(count of x, orders[x])."""
+    drawn = sum(orders.values())
+    if isinstance(family, Draws):
+        n, urn, step = family
+        if drawn > n:
+            return 0
+        top = prod(ring.rising(urn[x], r, step) for x, r in orders.items())
+        return falling(n, drawn) * share(top, ring.rising(sum(urn.values()), drawn, step))
+    taken = [Multiset(orders).map(itemgetter(side)) for side in (0, 1)]
+    ways = prod(falling(family[side][x], r) for side in (0, 1) for x, r in taken[side].items())
+    return exact(ways) / falling(family.first.size, drawn) if ways else 0
+
+
+def _mean_of_counts(family: Draws | Zip, monomials: dict[tuple[int, ...], Number]) -> Number:
+    colours, found = _colours_of(family) or [], []
     for powers, c in monomials.items():
-        used = [(a, in_basis([0] * m + [1], int)) for a, m in zip(urn.values(), powers, strict=False) if m]
-        for orders in product(*[range(1, len(basis)) for _, basis in used]):
-            if (drawn := sum(orders)) <= n:
-                top = prod(
-                    basis[r] * ring.rising(a, r, step) for (a, basis), r in zip(used, orders, strict=True)
-                )
-                found.append(c * falling(n, drawn) * share(top, ring.rising(sum(urn.values()), drawn, step)))
+        used = {x: in_basis([0] * m + [1], int) for x, m in zip(colours, powers, strict=False) if m}
+        for orders in product(*[range(1, len(basis)) for basis in used.values()]):
+            ways = prod(basis[r] for basis, r in zip(used.values(), orders, strict=True))
+            found.append(c * ways * _falling_mean(family, dict(zip(used, orders, strict=True))))
     return ring.add_all(found)
 
 
@@ -124,22 +164,48 @@ def polynomial_of(law: Dist[Any], f: Any) -> _Polynomial | None:
         return None
     if isinstance(family, Openings) and type(family.prior) is not CRP:
         return None
-    colours = list(family.urn) if isinstance(family, Draws) else None
+    if isinstance(family, Sum | Generation | Even) and not isinstance(examples_of(law)[0], Multiset):
+        k = Variable("k")
+        if f is None:
+            return _Polynomial(symbol_for(k), [k])
+        return _as_polynomial(f, None, examples_of(law), whole=False) if callable(f) else None
+    if not isinstance(family, Draws | Hits | Openings | Zip):
+        return None
+    colours = _colours_of(family)
     size = family.more if isinstance(family, Openings) else formula.outcomes.at_least()
     if f is None:
         k = Variable("k")
         return None if colours or size <= EAGER else _Polynomial(symbol_for(k), [k])
     if not callable(f) or size <= _LONG:
         return None
+    if isinstance(family, Zip):
+        few = len(family.first) * len(family.second) <= _LONG
+        return _as_polynomial(f, colours, [_side_by_side(*family)]) if few else None
     return _as_polynomial(f, colours, formula.outcomes)
 
 
-def _as_polynomial(f: Any, colours: list[Any] | None, outcomes: Iterable[Any]) -> _Polynomial | None:
+def _side_by_side(first: Multiset[Any], second: Multiset[Any]) -> Multiset[Any]:
+    """One pairing, since to start on the list of them all takes long."""
+    left, right, pairs = dict(first), dict(second), {}
+    for x, y in product(first, second):
+        pairs[x, y] = k = min(left[x], right[y])
+        left[x], right[y] = left[x] - k, right[y] - k
+    return Multiset(pairs)
+
+
+def _as_polynomial(
+    f: Any, colours: list[Any] | None, outcomes: Iterable[Any], *, whole: bool = True
+) -> _Polynomial | None:
+    """f on a count, or a multiset of some colours; or if not `whole`, on any number, or a row of them."""
     run, observe, keys = new_run(200_000), observer(f), range(len(colours or [0]))
 
     def on_unknowns() -> Number:
-        counts = [interval(run, i, f"k{i}", 0, None, whole=True) for i in keys]
-        return exact(observe(from_counts(dict(zip(colours, counts, strict=True))) if colours else counts[0]))
+        counts = [interval(run, i, f"k{i}", 0 if whole else None, None, whole=whole) for i in keys]
+        if not colours:
+            return exact(observe(counts[0]))
+        return exact(
+            observe(from_counts(dict(zip(colours, counts, strict=True))) if whole else tuple(counts))
+        )
 
     try:
         value = throughout(run, on_unknowns)
@@ -151,7 +217,8 @@ def _as_polynomial(f: Any, colours: list[Any] | None, outcomes: Iterable[Any]) -
         # A function may treat an unknown and an int differently, as `isinstance` does.
         for x, _ in zip(outcomes, range(3), strict=False):
             counts = [x[colour] for colour in colours] if colours else [x]
-            if evaluate(value, {v: (c, 1) for v, c in zip(own, counts, strict=True)}) != exact(observe(x)):
+            point = {v: split(exact(numeric(c))) for v, c in zip(own, counts, strict=True)}
+            if not agrees(evaluate(value, point), observe(x)):
                 return None
     except Exception:  # whatever f cannot do on unknowns, it may still do on numbers
         return None
@@ -169,30 +236,81 @@ def _mean(law: Dist[Any], polynomial: _Polynomial) -> Number:
             return exact(mean_of_openings(family, polynomial.dense()))
     if isinstance(family, Hits):
         family = Draws(family.n, {0: family.own, 1: family.rest}, family.step)
-    return _mean_of_draws(family, polynomial.monomials())
+    if isinstance(family, Draws | Zip):
+        return _mean_of_counts(family, polynomial.monomials())
+    terms = polynomial.dense()
+    return ring.add_all(list(map(mul, terms, moments_of(law, len(terms) - 1))))
+
+
+def _elsewhere(law: Dist[Any], f: Any) -> tuple[Dist[Any], Any] | None:
+    """The same quantity, as a function on a law that knows its moments."""
+    if isinstance(view := family_of(law), View) and callable(f):
+        return view.base, lambda draw: f(view.read(draw))
+    known = known_image(law, f)
+    return None if known is None else (known, None)
+
+
+def _of_a_row(f: Any, examples: Sequence[tuple[Any, ...]]) -> Terms | None:
+    """A function that calls `exact` or `total` needs the prover's unknowns, of which there can be fewer."""
+    try:
+        return polynomial_in(f, examples)
+    except InvalidTypeError:
+        places = list(range(len(examples[0])))
+    found = _as_polynomial(f, places, examples, whole=False) if len(places) <= _WIDEST else None
+    return found and {
+        tuple([i for i, k in enumerate(powers) for _ in range(k)]): c
+        for powers, c in found.monomials().items()
+    }
+
+
+def _in_a_row(law: Dist[Any], *functions: Any) -> tuple[Means, list[Terms]] | None:
+    if not isinstance(family := family_of(law), Factors | InOrder) or current_run():
+        return None
+    examples = examples_of(law)
+    found = [_of_a_row(f, examples) for f in functions]
+    return None if None in found else (Means(family), found)  # type: ignore[return-value]
+
+
+def _power_means(law: Dist[Any], f: Any, order: int) -> list[Number] | None:
+    if (mix := unlisted_mixture(law)) is not None and not is_labelled(f):
+        check_size("this moment", order**2)
+        return [averaged(mix, methodcaller("moment", k, f)) for k in range(order + 1)]
+    return power_means(law, order) if f is None else None
 
 
 @shortcut(Dist.moment)
 def moment(law: Dist[Any], k: int, f: Any = None, *, central: bool = False) -> Number | None:
-    order = whole(k, "the order of a moment")
-    if (found := polynomial_of(law, f)) is None:
+    if formula_of(law) is None:
         return None
+    order = whole(k, "the order of a moment")
+    if (other := _elsewhere(law, f)) is not None:
+        return other[0].moment(order, other[1], central=central)  # type: ignore[no-any-return]
+    if (row := _in_a_row(law, f)) is not None:
+        means, (terms,) = row
+        return means.moment(terms, order, central=central)  # type: ignore[no-any-return]
+    if (found := polynomial_of(law, f)) is None:
+        if (powers := _power_means(law, f, order)) is None:
+            return None
+        shift = -powers[1] if central and order else 0
+        return ring.add_all([comb(order, j) * m * shift ** (order - j) for j, m in enumerate(powers)])
     value = found.value - (_mean(law, found) if central else 0)
     return _mean(law, found._replace(value=value**order))
 
 
 @shortcut(Dist.expect)
 def mean(law: Dist[Any], f: Any = None) -> Any:
-    if (family := family_of(law)) is None:
+    if formula_of(law) is None or current_run():
         return None
-    if f is None and isinstance(family, Draws) and family.n and not holds_unknowns(tuple(family.urn)):
-        n, urn, _ = family
-        held = sum(urn.values())
-        return (
-            None
-            if current_run()
-            else combination([(share(n * a, held), Multiset({x: 1})) for x, a in urn.items() if a])
-        )
+    if (mix := unlisted_mixture(law)) is not None and not is_labelled(f):
+        return averaged(mix, lambda row: row.expect(f))
+    match family_of(law), f:
+        case (Draws(n, urn), None) if n and not holds_unknowns(tuple(urn)):
+            held = sum(urn.values())
+            return combination([(share(n * a, held), Multiset({x: 1})) for x, a in urn.items() if a])
+        case (Zip(first, second), None) if first:
+            return combination([(1 / exact(first.size), first @ second)])
+        case (Sum(parts), None) if isinstance(examples_of(law)[0], Multiset):
+            return combination([(exact(n), part.mean()) for part, n in parts])
     return moment(law, 1, f)
 
 
@@ -213,12 +331,16 @@ def of_a_count(law: OnNaturals, f: Any = None) -> Number | None:
 
 @shortcut(Dist.variance)
 def variance(law: Dist[Any], f: Any = None) -> Number | None:
-    found = polynomial_of(law, f)
-    return found and _mean(law, found._replace(value=found.value**2)) - _mean(law, found) ** 2
+    return moment(law, 2, f, central=True)
 
 
 @shortcut(Dist.covariance)
 def covariance(law: Dist[Any], f: Any = None, g: Any = None) -> Number | None:
-    if not callable(f) or not callable(g) or (both := mean(law, lambda x: exact(f(x)) * exact(g(x)))) is None:
+    if family_of(law) is None:
         return None
-    return both - law.expect(f) * law.expect(g)  # type: ignore[no-any-return]
+    if is_postponed(law) and isinstance(row := examples_of(law)[0], tuple) and len(row) == 2:
+        f, g = itemgetter(0) if f is None else f, itemgetter(1) if g is None else g
+    if (both := _in_a_row(law, f, g)) is not None:
+        return both[0].covariance(*both[1])  # type: ignore[no-any-return]
+    joint = mean(law, lambda x: exact(f(x)) * exact(g(x))) if callable(f) and callable(g) else None
+    return None if joint is None else joint - law.expect(f) * law.expect(g)

@@ -43,7 +43,6 @@ def by_counts(start: Multiset[Any], child: Child, types: int) -> MarkovChain[Mul
     return MarkovChain(step, [start])
 
 
-@shortcut(GaltonWatson.generation)
 def by_first_children(family: GaltonWatson, n: Plain, start: Plain = 1) -> Dist[int] | None:
     """Without emigration, one individual's descendants are its children's, a generation younger."""
     steps, founders = whole(n, "the generation"), whole(start, "the starting population")

@@ -20,6 +20,7 @@ from coalg.kets.dist import DistLike, as_dist, formula_of, table_of
 from coalg.kets.outcomes import unhashable
 from coalg.sampling.draws import sample
 from coalg.sampling.inputs import Ints, Seed, generator
+from coalg.shortcuts.postponed import is_postponed
 from coalg.statistics.cells import LEAST, Cells, by_cdf, by_draws, by_table
 from coalg.statistics.clusters import ClusterPosterior
 from coalg.statistics.decimal_law import DecimalLaw
@@ -76,6 +77,9 @@ def _value(x: Any, statistic: Callable[[Any], Hashable] | None) -> Any:
 def _cannot_give(law: Any, x: Any) -> bool:
     """Whether x is plainly outside the law. It raises if x does not have the form of an outcome."""
     match law:
+        case Dist() if is_postponed(law):
+            with suppress(TooLargeError):
+                return x not in law
         case Dist():
             formula = formula_of(law)
             return formula.outcomes.read(x) is None if formula else x not in law

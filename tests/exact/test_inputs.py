@@ -190,13 +190,13 @@ def test_sequences():
     assert stick_break(iter([])) == dirac(0)
     refuses(TypeError, "in order", stick_break, {0.5, 0.25})
     refuses(TypeError, "iterable", uniform, 6)
-    refuses(OverflowError, "limit", uniform, range(10**30))
+    refuses(OverflowError, "limit", Multiset.of, range(10**30))
     assert [type(x) for x in uniform(np.arange(2))] == [int, int]
 
 
 def test_limits_move_and_come_back():
     with limits(outcomes=5):
-        refuses(OverflowError, "limits(outcomes=", uniform, range(6))
+        refuses(OverflowError, "limits(outcomes=", uniform, "abcdef")
         with limits(bytes=100) as inner:
             assert inner.outcomes == 5
             refuses(OverflowError, "limits(bytes=", exact, "1e9000")

@@ -104,7 +104,7 @@ def test_urns(urn, balls, n):
     agree(lambda: hypergeometric(min(n, sum(balls.values())))(balls), "of_a_product_law")
     agree(lambda: hypergeometric(n)({**balls, "z": a}), "of_a_product_law")
     agree(lambda: PolyaUrn(urn).sequence_prob([*urn, *urn][:n] * 2), "by_exchangeability")
-    agree(lambda: arrange(Multiset(balls) & Multiset.of("aabbcd")), "in_dictionary_order")
+    agree(lambda: arrange(Multiset(balls) & Multiset.of("aabbcd")), "shuffled")
 
 
 def test_an_answer_keeps_the_values_where_it_does_not_hold():
@@ -283,7 +283,7 @@ def test_long_stretches_of_a_stream(name):
 @few
 @given(brute.laws(range(3)), st.integers(0, 3), st.integers(0, 2), brute.positive | st.just(a), brute.unit)
 def test_populations(offspring, n, start, rate, mutation):
-    agree(lambda: GaltonWatson(offspring).generation(n, start), "by_first_children")
+    agree(lambda: GaltonWatson(offspring).generation(n, start), "late_generation")
     agree(lambda: poisson(rate).cdf(n + start), "by_horner")
     agree(lambda: moran({"x": n + 1, "y": start}, mutation), "by_counts")
 

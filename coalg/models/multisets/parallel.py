@@ -3,9 +3,18 @@
 `parallel_multinomial` is a distributive law of multisets over distributions, and `multiset_zip` is a tensor.
 """
 
+from functools import reduce
 from typing import Any
 
-from coalg.defining import MultisetLike, as_dist, as_multiset, brief, constant_channel, pairings_of
+from coalg.defining import (
+    MultisetLike,
+    as_dist,
+    as_multiset,
+    brief,
+    constant_channel,
+    definition,
+    pairings_of,
+)
 from coalg.exact.errors import InvalidTypeError
 from coalg.exact.symbolic import exact
 from coalg.kets.dist import Dist, dirac
@@ -24,11 +33,17 @@ def parallel_multinomial(urns: MultisetLike) -> Dist[Bag]:
     >>> parallel_multinomial(Multiset({Dist("1/2|a> + 1/2|b>"): 1, dirac("b"): 2}))
     1/2|[1|a> + 2|b>]> + 1/2|[3|b>]>
     """
-    drawn: Dist[Bag] = dirac(Multiset())
-    for omega, n in as_multiset(urns).items():
-        draws = multinomial(n)(as_dist(omega, "each element given to parallel_multinomial"))
-        drawn = drawn.convolve(draws) if drawn != dirac(Multiset()) else draws
-    return drawn
+    draws = [
+        multinomial(n)(as_dist(omega, "each element given to parallel_multinomial"))
+        for omega, n in as_multiset(urns).items()
+    ]
+    return reduce(Dist.convolve, draws) if draws else dirac(Multiset())
+
+
+@definition
+def zip_law(phi: Bag, psi: Bag) -> Dist[Bag]:
+    rows = exact(phi.coefficient()) * psi.coefficient()
+    return Dist.from_formula(lambda chi: chi.coefficient() / rows, pairings_of(phi, psi), check=False)
 
 
 @constant_channel
@@ -42,6 +57,4 @@ def multiset_zip(both: tuple[MultisetLike, MultisetLike]) -> Dist[Bag]:
     """
     if not isinstance(both, tuple) or len(both) != 2:
         raise InvalidTypeError(f"multiset_zip takes a pair of multisets, not {brief(both)}")
-    phi, psi = map(as_multiset, both)
-    rows = exact(phi.coefficient()) * psi.coefficient()
-    return Dist.from_formula(lambda chi: chi.coefficient() / rows, pairings_of(phi, psi), check=False)
+    return zip_law(*map(as_multiset, both))

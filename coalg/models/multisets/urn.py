@@ -108,6 +108,7 @@ class PolyaUrn(Model):
         """
         return polya(n)(self.balls)
 
+    @definition
     def sequences(self, n: Plain) -> Dist[tuple[Any, ...]]:
         """The law of the first n colours, in order.
 
