@@ -97,7 +97,7 @@ def finite_shift_is_a_bijection(n: int, r: Number, rho: Dist[int], omega: Dist[i
     """Its inverse puts r at 0 and spreads 1 - r over the later outcomes."""
 
     def unshift(head: Any, tail: Any) -> Dist[int]:
-        return bernoulli(head).bind(lambda first: dirac(0) if first else tail.map(lambda i: i + 1))
+        return bernoulli(head).bind(lambda first: dirac(0) if first else tail.map(lambda i: i + 1))  # type: ignore[no-any-return]
 
     yield Equal(shift(unshift(r, rho)), (r, rho))
     yield Equal(unshift(*shift(omega)), omega)

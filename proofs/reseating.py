@@ -176,7 +176,8 @@ def infinite_alleles_moran_is_reseating(theta: Number, n: int) -> Claim:
 
     def step(counts: tuple[int, ...]) -> Dist[tuple[int, ...]]:
         def birth(survivors: Multiset[int]) -> Dist[Multiset[int]]:
-            child = bernoulli(theta / (n - 1 + theta)).bind(lambda new: dirac(-1) if new else flrn(survivors))
+            mutates = bernoulli(theta / (n - 1 + theta))
+            child: Dist[int] = mutates.bind(lambda new: dirac(-1) if new else flrn(survivors))
             return child.map(lambda allele: survivors + Multiset.of([allele]))
 
         after = draw_delete(Multiset(dict(enumerate(counts)))).bind(birth)

@@ -25,13 +25,13 @@ def moves(row: OrderedCRP, c: Sizes) -> Iterator[tuple[Sizes, Any]]:
 
 @cite(
     "Report, 2.2 (corrected)",
-    r"\frac{d}{dy} P_y(c) = \sum_b P_y(b)\, q(b, c) - P_y(c) \sum_b q(c, b), \qquad P_0 = \delta_{\mathrm{start}}, \qquad |\mathrm{start}| \le 2,\ |c| \le 3",
+    r"\frac{d}{dy} P_y(c) = \sum_b P_y(b)\, q(b, c) - P_y(c) \sum_b q(c, b), \qquad P_0 = \delta_{\mathrm{start}}, \qquad |\mathrm{start}| \le 4,\ |c| \le 4",
 )
 @law(
     row=ordered_restaurants(),
-    n=sizes(0, 2),
+    n=sizes(0, 4),
     start=lambda n: one_of(list(compositions_of(n))),
-    c=one_of(up_to_size(3)),
+    c=one_of(up_to_size(4)),
 )
 def the_skewer_obeys_the_forward_equation(row: OrderedCRP, n: int, start: Sizes, c: Sizes) -> Iterator[Claim]:
     """A table of m gains at rate m - alpha and loses at rate m. New tables open at rate alpha right of each
@@ -41,9 +41,10 @@ def the_skewer_obeys_the_forward_equation(row: OrderedCRP, n: int, start: Sizes,
     theta s. The level y is an indeterminate, so this holds at every level.
     """
     y, h = symbols("y h")
-    now, weight = row.updown(start, level=y), row.updown(start, level=y).weight(c)
+    now = row.updown(start, level=y)
+    weight = now.weight(c)
     slope = ((row.updown(start, level=y + h).weight(c) - weight) / h).subs(h=0)
-    near = [b for b in up_to_size(sum(c) + 1) if abs(sum(b) - sum(c)) == 1]
+    near = {after for after, _ in moves(row, c)}  # each move has a way back
     inflow = total([now.weight(b) * rate for b in near for after, rate in moves(row, b) if after == c])
     yield Equal(
         slope - row.theta * weight / (1 + y), inflow - weight * total([rate for _, rate in moves(row, c)])
@@ -53,9 +54,9 @@ def the_skewer_obeys_the_forward_equation(row: OrderedCRP, n: int, start: Sizes,
 
 @cite(
     "Report, 2.2 (corrected)",
-    r"\sum_b \mathrm{compositions}(n)(b)\, P_y(b, c) = P_y(n, |c|)\, \mathrm{compositions}(|c|)(c), \qquad n, |c| \le 3",
+    r"\sum_b \mathrm{compositions}(n)(b)\, P_y(b, c) = P_y(n, |c|)\, \mathrm{compositions}(|c|)(c), \qquad n, |c| \le 4",
 )
-@law(row=ordered_restaurants(), y=positives(), n=sizes(0, 3), c=one_of(up_to_size(3)))
+@law(row=ordered_restaurants(), y=positives(), n=sizes(0, 4), c=one_of(up_to_size(4)))
 def the_skewer_keeps_the_composition_law(row: OrderedCRP, y: Number, n: int, c: Sizes) -> Claim:
     """From the ordered restaurant's law, and given its number of customers, the skewer has that law again.
 

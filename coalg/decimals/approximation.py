@@ -3,34 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping
+from collections.abc import Callable, ItemsView, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
-from operator import mul
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from coalg.decimals.choice import route_of
-from coalg.decimals.routes import Enclosure, Route, Unlisted, ball_of, decimal
-from coalg.exact.balls import Ball, ball, precision, rising_precisions
+from coalg.decimals.refining import Refiner
+from coalg.decimals.routes import Listed, Route, Unlisted, decimal
+from coalg.decimals.skewers import Compositions
+from coalg.decimals.sticks import Stick
+from coalg.exact.balls import Ball, precision
 from coalg.exact.counting import choose
-from coalg.exact.errors import InvalidValueError, TooLargeError, UndecidedError, brief
+from coalg.exact.errors import TooLargeError, UndecidedError, brief
 from coalg.exact.inputs import function, positive, probability, rational, sequence, whole
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
 from coalg.exact.real import Real
-from coalg.kets.averages import Observable, at_most, in_line, numeric, observer
+from coalg.kets.averages import Observable, at_most, numeric, observer
 from coalg.kets.derived import Conditioned, Derived, Image, Mixture, chance_in
 from coalg.kets.dist import Dist, formula_of
 from coalg.kets.distribution import Distribution
-from coalg.kets.order import ordered
-from coalg.kets.outcomes import by_value, distinct, find
+from coalg.kets.outcomes import by_value, distinct
 from coalg.kets.predicate import PredicateLike, as_function, truth
+from coalg.shortcuts.postponed import unless_large
 from coalg.stored import Recipe
 
 K = TypeVar("K")
 T = TypeVar("T")
-_GUARD_BITS = 160
 _OUT_OF_REACH = TooLargeError, UndecidedError
 
 
@@ -49,84 +50,16 @@ class Approximation(Distribution[K]):
     def __init__(self, route: Route, digits: Plain) -> None:
         self.route, self.digits = route, whole(digits, "digits", 1)
         check_size("this precision", 20 * self.digits)
-        self._bits = math.ceil(self.digits * math.log2(10)) + 1
-        self._known: dict[tuple[int, int], Enclosure] = {}
+        self._decimals = Refiner(route, self.digits)
 
     @property
     def law(self) -> Distribution[K]:
         """The exact law."""
         return self.route.law  # type: ignore[no-any-return]
 
-    # Reaching the digits
-
-    def _shown(self, x: Any) -> Any:
-        """An answer with each number in it as a decimal. The mean of a law of kets is a dict."""
-        if isinstance(x, Mapping):
-            return {key: self._shown(value) for key, value in x.items()}
-        if isinstance(x, tuple):
-            return tuple(map(self._shown, x))
-        if isinstance(x, Distribution):
-            return x.approximate(self.digits)
-        if isinstance(x, Real):  # a function's floats may be too rough
-            balls = map(x.ball, rising_precisions(self._bits + _GUARD_BITS, 64 * (self._bits + _GUARD_BITS)))
-            if x.is_finite and not any(map(self._is_enough, balls)):
-                raise UndecidedError(f"the answer is known only as {x}, short of {self.digits} digits")
-        return decimal(x, self.digits)
-
-    def _real(self, x: Ball) -> Real:
-        return Real.computed(lambda: x, digits=self.digits)
-
-    def _is_tight(self, x: Ball) -> bool:
-        return bool(x.is_finite() and x.rad() * 10**self.digits <= x.abs_lower())
-
-    def _is_enough(self, x: Ball) -> bool:
-        return self._is_tight(x) or bool(x.rad() * 100**self.digits <= 1)
-
-    def _by_formula(self, formula: Callable[[], Ball | None]) -> Real | None:
-        for bits in (self._bits + _GUARD_BITS, 8 * (self._bits + _GUARD_BITS)):
-            with precision(bits):
-                if (x := formula()) is None or self._is_tight(x):
-                    return None if x is None else self._real(x)
-        return None
-
-    def _refined(
-        self, measure: Callable[[Enclosure], Ball], is_enough: Callable[[Ball], bool]
-    ) -> tuple[Enclosure, Ball]:
-        """An enclosure whose measure is enough, or else the best within reach; and that measure."""
-        bits, depth = self._bits, 2 * self._bits + 10
-        best: tuple[Enclosure, Ball] | None = None
-        while bits <= 4 * self._bits and depth <= 64 * (2 * self._bits + 10):
-            with precision(bits + _GUARD_BITS):
-                try:
-                    found = self._known.get((bits, depth)) or self.route.enclosure(bits, depth)
-                except TooLargeError:
-                    if best is None:
-                        raise
-                    break
-                self._known[bits, depth], x = found, measure(found)
-                if is_enough(x) or (best and best[0].lost < 1 and best[1].rad() < 2 * x.rad()):
-                    return found, x
-                best = found, x
-                if found.lost >= 1 or x.rad() > 2 * measure(found._replace(lost=ball(0))).rad():
-                    depth *= 4
-                else:
-                    bits *= 2
-        assert best is not None
-        return best
-
-    def _enclosed(self, measure: Callable[[Enclosure], Ball]) -> Real:
-        found, x = self._refined(measure, self._is_tight)
-        if self._is_enough(x):
-            return self._real(x)
-        raise UndecidedError(
-            f"the answer is known only as {x.str(self.digits)}, short of {self.digits} digits, "
-            f"since a mass of up to {found.lost.str(2, radius=False)} is out of reach; "
-            "ask for fewer digits, or raise coalg.limits"
-        )
-
     def _answer(self, exactly: Callable[[Any], Any], roughly: Callable[[], Any]) -> Any:
         """By whichever way is nearer, and failing that by the other. The first one's refusal stands."""
-        ways = [lambda: self._shown(exactly(self.route.exact)), roughly]
+        ways = [lambda: self._decimals.shown(exactly(self.route.exact)), roughly]
         first, second = ways if self.route.is_exact else ways[::-1]
         try:
             return first()
@@ -135,34 +68,23 @@ class Approximation(Distribution[K]):
                 return second()
             raise
 
-    def _validity(self, chance: Callable[[K], Any]) -> Real:
+    def _validity(self, chance: Callable[[Any], Any]) -> Real:
         """The mean of a function that lies from 0 to 1."""
+        direct = self._by_tail(chance)
+        return self._decimals.validity(chance) if direct is None else direct
 
-        @cache
-        def is_impossible() -> bool:
-            outcomes = self.route.outcomes()
-            return outcomes is not None and not any(map(chance, outcomes))
-
-        def measure(found: Enclosure) -> Ball:
-            values = ((p, chance(x)) for x, p in found.chances.items())
-            total = sum((p if value == 1 else p * ball_of(value) for p, value in values if value), ball(0))
-            return total if total.is_zero() and is_impossible() else total + found.slack()
-
-        return self._enclosed(measure)
+    def _by_tail(self, chance: Callable[[Any], Any]) -> Real | None:
+        found = self.route.validity(chance) if self.route.has_tail else None
+        return None if found is None else self._decimals.shown(found)
 
     # Questions
 
     def __getitem__(self, x: K) -> Real:
-        def measure(found: Enclosure) -> Ball:
-            chance = find(found.chances, x)
-            outcomes = self.route.outcomes() if chance is None else None
-            if outcomes is not None and by_value(x) not in map(by_value, outcomes):
-                return ball(0)
-            return found.slack() if chance is None else chance + found.slack()
-
         def roughly() -> Real:
-            direct = self._by_formula(lambda: self.route.chance(x))
-            return self._enclosed(measure) if direct is None else direct
+            direct = self._decimals.by_formula(lambda: self.route.chance(x))
+            if direct is None:
+                direct = self._by_tail(lambda y: by_value(y) == by_value(x))
+            return self._decimals.chance(x) if direct is None else direct
 
         return self._answer(lambda law: chance_in(law, x), roughly)  # type: ignore[no-any-return]
 
@@ -176,7 +98,7 @@ class Approximation(Distribution[K]):
         holds = as_function(p)
 
         def roughly() -> Real:
-            if isinstance(p, set | frozenset | list) and len(p) <= 100:
+            if isinstance(p, set | frozenset | list) and (len(p) <= 100 or self.route.has_tail):
                 return sum([self[x] for x in distinct(p, "an event")], decimal(0, self.digits))
             return self._validity(lambda x: value if type(value := holds(x)) is bool else truth(value))
 
@@ -197,8 +119,8 @@ class Approximation(Distribution[K]):
             if bound < ends[0] or bound >= (math.inf if ends[1] is None else ends[1]):
                 return decimal(int(bound >= ends[0]), self.digits)
             k = math.floor(bound)
-            direct = self._by_formula(lambda: self.route.cdf(k, self._bits))
-            return self._validity(k.__ge__) if direct is None else direct
+            direct = self._decimals.by_formula(lambda: self.route.cdf(k, self._decimals.bits))
+            return self._validity(lambda y: y <= k) if direct is None else direct
 
         return self._answer(lambda law: _cdf_in(law, x), roughly)  # type: ignore[no-any-return]
 
@@ -214,27 +136,11 @@ class Approximation(Distribution[K]):
         value = observer(f)
         stated = None if bound is None else positive(bound, "the bound", strictly=False)
 
-        @cache
-        def largest() -> Any:
-            if stated is not None:
-                return ball_of(stated)
-            if (outcomes := self.route.outcomes()) is None:
-                raise UndecidedError(
-                    "this expectation has no closed form, and far outcomes could carry any share of it; "
-                    "give a bound on its values, as in expect(f, bound=1) or mean(bound=100)"
-                )
-            return max(ball_of(value(x)).abs_upper() for x in outcomes)
-
-        def measure(found: Enclosure) -> Ball:
-            values = [ball_of(value(x)) for x in found.chances]
-            if stated is not None and any(abs(y) > ball_of(stated) for y in values):
-                raise InvalidValueError(f"a value here is larger than the bound, {stated!r}")
-            rest = found.lost if found.lost.is_zero() else found.lost * largest()
-            return sum(map(mul, found.chances.values(), values), rest.union(-rest))
-
         def roughly() -> Any:
             direct = self.route.expect(None if f is None else value)
-            return self._enclosed(measure) if direct is None else self._shown(direct)
+            return (
+                self._decimals.expectation(value, stated) if direct is None else self._decimals.shown(direct)
+            )
 
         return self._answer(lambda law: law.mean() if f is None else law.expect(f), roughly)
 
@@ -262,17 +168,20 @@ class Approximation(Distribution[K]):
             return self.expect(lambda x: value(x) ** order, bound=size and size**order)  # type: ignore[no-any-return]
         if self.route.is_exact and isinstance(self.law, Dist):
             with suppress(TooLargeError):
-                return self._shown(self.law.moment(order, f, central=True))  # type: ignore[no-any-return]
+                return self._decimals.shown(self.law.moment(order, f, central=True))  # type: ignore[no-any-return]
+        if order == 2 and f is None and isinstance(self.route, Stick):
+            with suppress(*_OUT_OF_REACH):  # its maker may have given it
+                return self._decimals.shown(self.law.variance())  # type: ignore[no-any-return]
         for law in (self, self.approximate(2 * self.digits + 5)):
-            x = (found := law._central(order, f, size)).ball(4 * (self._bits + _GUARD_BITS))
-            if self._is_tight(x) or (law is not self and self._is_enough(x)):
+            x = (found := law._central(order, f, size)).ball(4 * self._decimals.working_bits)
+            if self._decimals.is_tight(x) or (law is not self and self._decimals.is_enough(x)):
                 return found.to_digits(self.digits)
         raise UndecidedError(f"this moment is known only as {x.str(self.digits)}")
 
     def _central(self, order: int, f: Observable[K] | None, size: Any) -> Real:
         """Powers about a number near the mean do not cancel. The small shift that is left is made up for."""
         value, mean = observer(f), self.expect(f, bound=size)
-        near = Rational(*_as_pair(mean.ball(self._bits + _GUARD_BITS)))
+        near = Rational(*_as_pair(mean.ball(self._decimals.working_bits)))
         shift = near - mean
 
         def about_near(j: int) -> Any:
@@ -303,9 +212,10 @@ class Approximation(Distribution[K]):
         if self.route.is_exact and isinstance(self.law, Dist):
             with suppress(TooLargeError):
                 return self.law.quantile(level)  # type: ignore[no-any-return]
-        if (ends := self.route.ends) and level in (0, 1) and (end := ends[int(level)]) is not None:
+        ends = self.route.ends if self.route.reaches_its_ends else None
+        if ends and level in (0, 1) and (end := ends[int(level)]) is not None:
             return end  # type: ignore[return-value]
-        with precision(self._bits + _GUARD_BITS):
+        with precision(self._decimals.working_bits):
             if 0 < level < 1 and (direct := self.route.quantile(level, self.digits)) is not None:
                 return direct  # type: ignore[no-any-return]
         try:
@@ -316,21 +226,8 @@ class Approximation(Distribution[K]):
             raise
 
     def _searched(self, level: Rational) -> K:
-        reached: list[Any] = []
-
-        def measure(found: Enclosure) -> Ball:
-            """The first cdf that may reach the level, less the level."""
-            gap, reached[:] = found.slack() - ball_of(level), []
-            for x in in_line(found.chances):
-                if not gap < 0:
-                    break
-                gap, reached[:] = gap + found.chances[x], [x]
-            return gap
-
-        found, gap = self._refined(measure, lambda gap: gap > 0)
-        with precision(self._bits + _GUARD_BITS):
-            measure(found)
-        if reached and gap > 0:
+        reached, is_sure = self._decimals.first_reaching(level)
+        if reached and is_sure:
             return reached[0]  # type: ignore[no-any-return]
         with suppress(*_OUT_OF_REACH):  # a tie, which only an exact cdf can show
             if reached and _cdf_in(self.route.exact, reached[0]) >= level:
@@ -376,10 +273,19 @@ class Approximation(Distribution[K]):
         return self._made(Conditioned, p)
 
     def _made(self, kind: type[Derived[Any]], argument: Any) -> Approximation[Any]:
-        if isinstance(self.route, Unlisted):  # its own verb may give a law that has outcomes to list
-            with suppress(UndecidedError):
-                return Approximation(route_of(getattr(self.law, kind.verb)(argument)), self.digits)
-        return Approximation(route_of(kind(self.law, argument)), self.digits)
+        law, is_finite = self.law, isinstance(argument, set | frozenset | list)
+        own = partial(getattr(law, kind.verb), argument)
+        found = None
+        with suppress(UndecidedError):  # its own verb may give a law that is easier to list
+            if isinstance(self.route, Unlisted | Compositions):
+                found = own()
+            elif (
+                isinstance(self.route, Listed) and formula_of(self.route.law) and (kind is Image or is_finite)
+            ):
+                found = unless_large(own)
+            elif isinstance(law, Derived) and is_finite and not self.route.has_outcomes:
+                found = own()
+        return Approximation(route_of(kind(law, argument) if found is None else found), self.digits)
 
     def approximate(self, digits: int = 9) -> Approximation[K]:
         """The same law, to another number of digits.
@@ -394,24 +300,9 @@ class Approximation(Distribution[K]):
 
     @cached_property
     def _likely(self) -> dict[K, Real]:
-        kept: dict[K, Ball] = {}
-
-        def measure(found: Enclosure) -> Ball:
-            """A ball around 1 that is as wide as the widest of the chances, for its size."""
-            left, rare, slack = found.lost * 10**self.digits, set(), found.slack()
-            for x in sorted(found.chances, key=lambda x: found.chances[x].mid()):
-                if not (left := left + found.chances[x] * 10**self.digits) < 1:
-                    break
-                rare.add(x)
-            kept.clear()
-            kept.update({x: p + slack for x, p in found.chances.items() if x not in rare})
-            width = max([found.lost.upper(), *[(p.rad() / p.abs_lower()).upper() for p in kept.values()]])
-            return 1 + (width * ball(101, 100)).union(-width * ball(101, 100))
-
         if self.route.is_exact and isinstance(self.law, Dist):
-            return self._shown(self.law)  # type: ignore[no-any-return]
-        self._enclosed(measure)
-        return {x: self._real(kept[x]) for x in ordered(kept)}
+            return self._decimals.shown(self.law)  # type: ignore[no-any-return]
+        return self._decimals.likely()
 
     def to_dict(self) -> dict[K, Real]:
         """The likely outcomes in order, with their probabilities. The rest have less than 10^-digits in all.

@@ -6,7 +6,8 @@ In partial fractions, each term has the mean E (r - z)^-m = (-z)^-m 2F1(m, a; a 
 from collections.abc import Callable
 from typing import Any
 
-from coalg.decimals.routes import Enclosure, Route, ball_of, decimal
+from coalg.decimals.fractions import partial_fractions
+from coalg.decimals.routes import Enclosure, Route, ball_of, decimal, least_with
 from coalg.defining.integration import throughout
 from coalg.exact.balls import Ball, ball
 from coalg.exact.counting import rising
@@ -24,15 +25,7 @@ from coalg.kets.distribution import Distribution
 from coalg.models.priors.beta import Beta
 from coalg.prover.core.ranges import interval
 from coalg.prover.kit import new_run
-
-
-def _taylor(p: Any, z: Ball, count: int) -> list[Ball]:
-    """The first coefficients of p(z + t)."""
-    found = []
-    for i in range(count):
-        found.append(p(z) / ball(i).fac())
-        p = p.derivative()
-    return found
+from coalg.streams.naturals import OnNaturals
 
 
 def _fractions_mean(a: Rational, b: Rational, top: Any, bottom: Any) -> Ball:
@@ -42,14 +35,9 @@ def _fractions_mean(a: Rational, b: Rational, top: Any, bottom: Any) -> Ball:
     def is_whole(x: Rational) -> bool:
         return x.denominator == 1
 
-    total = acb(0)
-    for z, order in bottom.complex_roots():
-        above, below, series = _taylor(top, z, order), _taylor(bottom, z, 2 * order)[order:], list[Ball]()
-        for i in range(order):
-            series.append((above[i] - sum(series[j] * below[i - j] for j in range(i))) / below[0])
-            m = order - i
-            flags = {"ab": is_whole(a), "ac": is_whole(a + b), "bc": is_whole(b), "abc": is_whole(b)}
-            total += series[i] * (-z) ** -m * (1 / z).hypgeom_2f1(m, ball_of(a), ball_of(a + b), **flags)
+    total, flags = acb(0), {"ab": is_whole(a), "ac": is_whole(a + b), "bc": is_whole(b), "abc": is_whole(b)}
+    for c, z, m in partial_fractions(top, bottom):
+        total += c * (-z) ** -m * (1 / z).hypgeom_2f1(m, ball_of(a), ball_of(a + b), **flags)
     return total.real
 
 
@@ -109,12 +97,16 @@ class OverBeta(Route):
         super().__init__(law)
         self.exact = _rounded(law)
 
-    def enclosure(self, bits: int, depth: int) -> Enclosure:
+    def _row(self, x: Variable) -> Distribution[Any] | None:
+        """What its channel gives at a symbol, if it is one mixture."""
         if not isinstance(law := self.exact, Mixture) or _mixes(law.base):
-            return super().enclosure(bits, depth)
-        law.base.expect(lambda x: row_of(law.argument, x) is None)  # this checks the channel on all its range
-        x = Variable("x")
-        if not isinstance(row := law.argument(symbol_for(x)), Dist):
+            return None
+        law.base.expect(lambda r: row_of(law.argument, r) is None)  # this checks the channel on all its range
+        return row_of(law.argument, symbol_for(x))
+
+    def enclosure(self, bits: int, depth: int) -> Enclosure:
+        law, x = self.exact, Variable("x")
+        if not isinstance(row := self._row(x), Dist):
             return super().enclosure(bits, depth)
 
         def mixed(chance: Number) -> Ball:
@@ -124,9 +116,10 @@ class OverBeta(Route):
 
         return Enclosure({y: mixed(chance) for y, chance in row.items()}, ball(0))
 
-    def quantile(self, level: Rational, digits: int) -> Real | None:
+    def quantile(self, level: Rational, digits: int) -> Real | int | None:
         if not isinstance(self.law, Beta):
-            return None
+            is_count = isinstance(self._row(Variable("x")), OnNaturals)
+            return least_with(self.exact.cdf, level, self.law.cdf) if is_count else None
         low, high = Rational(1, 2), Rational(1)
         while self.law.cdf(low) >= level:
             low, high = low * low, low

@@ -1,13 +1,15 @@
 """Which route a law takes."""
 
+from types import MethodType
 from typing import Any
 
 from coalg.decimals import counts
 from coalg.decimals.beta import OverBeta
 from coalg.decimals.openings import Tables
 from coalg.decimals.routes import Listed, Route, Unlisted
-from coalg.decimals.skewers import Compositions
-from coalg.decimals.sticks import Stick
+from coalg.decimals.skewers import Compositions, SkewerCount
+from coalg.decimals.sticks import Geometric, Stick
+from coalg.decimals.stirling import ByStirling
 from coalg.decimals.verbs import Given, Mapped, Mixed
 from coalg.exact.limits import fits
 from coalg.exact.rational import Rational
@@ -18,6 +20,7 @@ from coalg.kets.distribution import Distribution
 from coalg.kets.formula import CHECKED, EAGER
 from coalg.kets.sets import Span
 from coalg.models.partitions.gibbs import Gibbs
+from coalg.models.partitions.mixtures import Gnedin
 from coalg.models.partitions.restaurant import CRP
 from coalg.models.partitions.updown import Skewer
 from coalg.models.populations.jumps import Poisson
@@ -35,12 +38,15 @@ def _by_formula(law: Dist[Any]) -> Route | None:
     match formula.family:
         case Hits(int() as n, int(), int(), int()) as family:
             return counts.hits(law, family) if n > EAGER else None
-        case Openings(CRP(alpha=Rational() as alpha, theta=Rational() as theta) as crp) as family:
-            return Tables(law, family, alpha, theta) if type(crp) is CRP else None
-        case None | Openings(Gibbs(alpha=-1)) if span.how_many() > CHECKED and fits(span.how_many()):
+        case Openings(CRP(alpha=Rational() as a, theta=Rational() as t) as crp) as family if type(crp) is CRP:
+            return Tables(law, family, a, t)
+        case None | Openings(Gnedin()) if span.how_many() > CHECKED and fits(span.how_many()):
             points = range(span.low, span.high + 1)
             if found := positive_ratios(formula.chance, points):
                 return counts.ByRatios(law, points, *found)
+    match formula.family:
+        case Openings(Gibbs(alpha=Rational() as a)) as family:
+            return ByStirling(law, family, a)
     return None
 
 
@@ -49,9 +55,11 @@ def _of_a_model(law: Distribution[Any]) -> Route | None:
         case Poisson(rate=Rational() as rate):
             return counts.poisson_counts(law, rate)
         case InfiniteDist(recipe=Recipe("geometric", (Rational() as p,))):
-            return counts.Failures(law, 1, p)
+            return Geometric(law, counts.failures(law, 1, p))
         case InfiniteDist(recipe=Recipe("negative_binomial", (int() as n, Rational() as p))):
-            return counts.Failures(law, n, p)
+            return counts.failures(law, n, p)
+        case InfiniteDist(recipe=Recipe(MethodType(__self__=Skewer() as skewer, __name__=name))):
+            return SkewerCount(law, skewer, name)
         case Skewer():
             return Compositions(law)
     return None

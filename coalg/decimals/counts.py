@@ -26,7 +26,7 @@ _WHAT = "the likely outcomes of this law"
 class Counts(Route):
     """`ratio(k)` is the top and bottom of chance(k + 1) / chance(k). `falls` says that it never rises."""
 
-    is_exact = False
+    is_exact, lists_whole_chances = False, True
 
     def __init__(
         self,
@@ -133,25 +133,14 @@ def poisson_counts(law: Distribution[int], rate: Rational) -> Route:
     return Counts(law, (0, None if rate else 0), at, lambda k: (rate.numerator, (k + 1) * rate.denominator))
 
 
-class Failures(Counts):
+def failures(law: Distribution[int], n: int, p: Rational) -> Route:
     """The negative binomial law, of which the geometric is the one with n = 1."""
 
-    def __init__(self, law: Distribution[int], n: int, p: Rational) -> None:
-        def at(k: int) -> Ball:
-            return _factors(n, k, 1) / _factors(1, k, 1) * ball_of(p) ** n * ball_of(1 - p) ** k
+    def at(k: int) -> Ball:
+        return _factors(n, k, 1) / _factors(1, k, 1) * ball_of(p) ** n * ball_of(1 - p) ** k
 
-        up, down = (1 - p).as_integer_ratio()
-        super().__init__(law, (0, None if up else 0), at, lambda k: ((n + k) * up, (k + 1) * down))
-        self.n, self.p = n, p
-
-    def cdf(self, k: int, bits: int) -> Ball | None:
-        return -(ball_of(-self.p).log1p() * (k + 1)).expm1() if self.n == 1 else super().cdf(k, bits)
-
-    def quantile(self, level: Rational, digits: int) -> int | None:
-        if self.n != 1 or self.p == 1:
-            return None
-        found = (ball_of(1 - level).log() / ball_of(-self.p).log1p()).ceil().unique_fmpz()
-        return None if found is None else int(found) - 1
+    up, down = (1 - p).as_integer_ratio()
+    return Counts(law, (0, None if up else 0), at, lambda k: ((n + k) * up, (k + 1) * down))
 
 
 class ByRatios(Counts):

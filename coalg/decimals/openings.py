@@ -1,18 +1,17 @@
 """The number of tables of a CRP: its chances by a recurrence in floats, and its moments by their formulas."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from coalg.decimals.routes import Enclosure, Listed, Route, ball_of
+from coalg.decimals.routes import Enclosure, ball_of
+from coalg.decimals.stirling import ByStirling, check_length
 from coalg.exact.balls import Ball, ball
 from coalg.exact.errors import TooLargeError
-from coalg.exact.limits import check_size
+from coalg.exact.limits import fits
 from coalg.exact.rational import Rational
 from coalg.exact.real import Real
 from coalg.kets.dist import Dist
-from coalg.models.partitions.gibbs import room_for
 from coalg.shortcuts.families import Openings
 from coalg.shortcuts.moments import Arithmetic, mean_of_openings, polynomial_of
 from coalg.shortcuts.progress import progress
@@ -45,16 +44,15 @@ def _floats(first: Rational, step: Rational, count: int, parts: int) -> Any:
     return np.array(rows)
 
 
-class Tables(Route):
-    """The route of `tables` and `new_tables`."""
+class Tables(ByStirling):
+    """The recurrence is the faster way where there are many tables, and its digits are enough."""
 
-    is_exact = False
+    lists_whole_chances = False
 
     def __init__(self, law: Dist[int], family: Openings, alpha: Rational, theta: Rational) -> None:
-        super().__init__(law)
-        self.family, self.alpha, self.theta = family, alpha, theta
+        super().__init__(law, family, alpha)
+        self.theta = theta
         self._in_floats = cache(self._recurrence)
-        self.ends = family.start, family.start + room_for(family.prior, family.k, family.more)
 
     def _recurrence(self, parts: int, bits: int, depth: int) -> Enclosure | None:
         """None if the rounding would leave fewer bits."""
@@ -91,13 +89,23 @@ class Tables(Route):
         return Enclosure(chances, arb(2 * cut * dropped))
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
-        check_size("the chances of the number of tables", self.family.more)
-        if depth > _DEEPEST:
-            with suppress(TooLargeError):
-                return Listed(self.law).enclosure(bits, depth)
-        depth = min(depth, _DEEPEST)
-        found = self._in_floats(1, bits, depth) or self._in_floats(2, bits, depth)
-        return found or Listed(self.law).enclosure(bits, depth)
+        def in_floats() -> Enclosure | None:
+            if not fits(self.family.more):
+                return None
+            return self._in_floats(1, bits, min(depth, _DEEPEST)) or self._in_floats(
+                2, bits, min(depth, _DEEPEST)
+            )
+
+        if depth <= _DEEPEST and (found := in_floats()):
+            return found
+        try:
+            mean, square = (mean_of_openings(self.family, [0] * i + [1], ON_BALLS) for i in (1, 2))
+            check_length(min(float(mean + 6 * abs(square - mean * mean).upper().sqrt()), self.room))
+            return super().enclosure(bits, depth)
+        except TooLargeError:
+            if (found := in_floats()) is None:
+                raise
+            return found
 
     def expect(self, f: Callable[[Any], Any] | None) -> Real | None:
         if (polynomial := polynomial_of(self.law, f)) is None:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from coalg.exact.balls import Ball, ball
+from coalg.exact.balls import Ball, ball, precision
 from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
 from coalg.exact.limits import fits
 from coalg.exact.rational import Rational
@@ -15,6 +16,9 @@ from coalg.kets.dist import Dist, formula_of, support_of
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER
 from coalg.kets.tables import is_plain
+from coalg.streams.naturals import OnNaturals
+
+_FARTHEST = 2048
 
 
 def decimal(x: Any, digits: int = 15) -> Real:
@@ -35,6 +39,40 @@ def ball_of(x: Any) -> Ball:
     from flint import ctx
 
     return decimal(x).ball(ctx.prec)
+
+
+@contextmanager
+def series_of_length(length: int) -> Iterator[Callable[[list[Any]], Any]]:
+    """What makes a power series of balls from its terms. FLINT keeps this many in all its arithmetic."""
+    from flint import arb_series, ctx
+
+    with precision(ctx.prec):  # the cap is the whole process's too
+        before, ctx.cap = ctx.cap, length
+        try:
+            yield lambda terms: arb_series(terms, prec=length)
+        finally:
+            ctx.cap = before
+
+
+def least_with(cdf: Callable[[int], Any], level: Rational, exactly: Callable[[int], Any]) -> int:
+    """The least natural whose cdf, exact or a `Real`, is at least a level. `exactly` settles a tie."""
+
+    def reaches(k: int) -> bool:
+        gap = cdf(k) - level
+        if isinstance(gap, Real) and (sign := gap.sign()) is not None:
+            return sign >= 0
+        return bool(exactly(k) >= level if isinstance(gap, Real) else gap >= 0)
+
+    low, high = -1, 0
+    while not reaches(high):
+        if high.bit_length() > _FARTHEST:
+            raise UndecidedError(f"outcomes up to 2^{_FARTHEST} do not reach the level {level!r}")
+        low, high = high, high * high if high > 1000 else 2 * high + 1
+    while high - low > 1:
+        steps = (high.bit_length() - low.bit_length()) // 2
+        middle = low << steps if low > 0 and steps else (low + high) // 2
+        low, high = (low, middle) if reaches(middle) else (middle, high)
+    return high
 
 
 class Enclosure(NamedTuple):
@@ -59,7 +97,20 @@ class Route:
     has_outcomes = True
     """Whether it has an enclosure, as a continuous law has not."""
     ends: tuple[int, int | None] | None = None
-    """Its least and greatest outcomes, if those are whole numbers and known. None stands for no end."""
+    """Bounds on its outcomes, if those are whole numbers. None stands for no end."""
+    reaches_its_ends = True
+    lists_whole_chances = False
+    """Whether what an enclosure has lost lies only on outcomes that it does not list."""
+
+    @property
+    def is_on_naturals(self) -> bool:
+        """Whether its outcomes are known to be whole numbers from 0 up."""
+        return isinstance(self.law, OnNaturals) or (self.ends is not None and self.ends[0] >= 0)
+
+    @property
+    def has_tail(self) -> bool:
+        """Whether it rests on a stick whose tail has a closed form, and so has a `validity`."""
+        return False
 
     def __init__(self, law: Distribution[Any]) -> None:
         self.law: Any = law
@@ -84,6 +135,10 @@ class Route:
 
     def cdf(self, k: int, bits: int) -> Ball | None:
         """The probability of at most k, for a k within the ends, if that needs no enclosure."""
+        return None
+
+    def validity(self, f: Callable[[Any], Any]) -> Any:
+        """The mean of a function that changes only finitely often, exact or a `Real`, if a tail gives it."""
         return None
 
     def quantile(self, level: Rational, digits: int) -> Any:
@@ -120,3 +175,13 @@ class Listed(Route):
 
     def outcomes(self) -> Iterable[Any]:
         return support_of(self.law)[0]
+
+    def chance(self, x: Any) -> Ball:
+        return ball_of(self.law[x])
+
+    @property
+    def is_on_naturals(self) -> bool:
+        return all(type(x) is int and x >= 0 for x in self.outcomes())
+
+    def validity(self, f: Callable[[Any], Any]) -> Any:
+        return self.law.expect(f)

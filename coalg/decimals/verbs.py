@@ -4,17 +4,40 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from coalg.decimals.routes import Enclosure, Listed, Route, ball_of
+from coalg.decimals.routes import Enclosure, Listed, Route, ball_of, least_with
+from coalg.decimals.unknowns import never_falls, steps_of
 from coalg.exact.balls import ball
-from coalg.exact.errors import InvalidValueError
+from coalg.exact.errors import InvalidValueError, UndecidedError
 from coalg.exact.limits import check_size
+from coalg.exact.rational import Rational
 from coalg.kets.averages import observer
 from coalg.kets.derived import Conditioned, Derived, impossible, row_of
-from coalg.kets.outcomes import tally
+from coalg.kets.outcomes import by_value, distinct, tally
 from coalg.shortcuts.progress import progress
 
+_FEW = 1000
 
-class Mapped(Route):
+
+class _Made(Route):
+    base: Route
+
+    @property
+    def has_tail(self) -> bool:
+        return self.base.has_tail
+
+    def quantile(self, level: Rational, digits: int) -> Any:
+        if not self.has_tail or not self.is_on_naturals:
+            return None
+
+        def cdf(k: int) -> Any:
+            if (found := self.validity(lambda x: x <= k)) is None:
+                raise UndecidedError("this law's cdf has no closed form that could be found")
+            return found
+
+        return least_with(cdf, level, self.law.cdf)
+
+
+class Mapped(_Made):
     def __init__(self, law: Derived[Any], base: Route) -> None:
         super().__init__(law)
         self.base, self.f = base, law.argument
@@ -32,13 +55,72 @@ class Mapped(Route):
         value = observer(f)
         return self.base.expect(lambda x: value(self.f(x)))
 
+    def validity(self, f: Callable[[Any], Any]) -> Any:
+        return self.base.validity(lambda x: f(self.f(x)))
 
-class Given(Route):
+    def quantile(self, level: Rational, digits: int) -> Any:
+        if not (self.has_tail and self.base.is_on_naturals and never_falls(self.f)):
+            return None
+        found = self.base.quantile(level, digits)
+        return None if found is None else self.f(found)
+
+
+class Given(_Made):
     law: Conditioned[Any]
 
     def __init__(self, law: Conditioned[Any], base: Route) -> None:
         super().__init__(law)
         self.base, self.is_exact, self.has_outcomes = base, base.is_exact, base.has_outcomes
+        self.lists_whole_chances = base.lists_whole_chances
+
+    @cached_property
+    def _evidence(self) -> Any:
+        found = self.base.validity(self.law.likelihood)
+        if isinstance(found, Rational) and found == 0:
+            raise impossible()
+        return found
+
+    @property
+    def has_tail(self) -> bool:
+        return self.base.has_tail and self._evidence is not None
+
+    def validity(self, f: Callable[[Any], Any]) -> Any:
+        if self._evidence is None:
+            return None
+        top = self.base.validity(self._weighed(f))
+        return None if top is None else top / self._evidence
+
+    def _weighed(self, f: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        return lambda x: weight * f(x) if (weight := self.law.likelihood(x)) != 0 else 0
+
+    @property
+    def is_on_naturals(self) -> bool:
+        return self.base.is_on_naturals
+
+    @cached_property
+    def _possible(self) -> list[Any] | None:
+        """The outcomes that the condition allows, if it is seen to allow only a few."""
+        event = self.law.argument
+        if isinstance(event, set | frozenset | list | dict) and len(event) <= _FEW:
+            return [x for x in distinct(event, "an event") if self.law.likelihood(x)]
+        steps = steps_of(self.law.likelihood) if not self.is_exact and self.is_on_naturals else None
+        if steps is None or sum(_FEW + 1 if high is None else high - low for low, high, _ in steps) > _FEW:
+            return None
+        return [k for low, high, _ in steps for k in range(low, high or 0)]
+
+    def _one_by_one(self) -> Enclosure | None:
+        """The base's chances of those outcomes, however rare they are, if it has them by formula."""
+        chances = {}
+        for x in self._possible or ():
+            p = self.base.chance(x)
+            if p is None and self.base.has_tail:
+                p = self.base.validity(lambda y, x=x: by_value(y) == by_value(x))  # type: ignore[misc]
+                p = None if p is None else ball_of(p)
+            if p is None or not (p > 0 or p.is_zero()):
+                return None
+            if p > 0:
+                chances[x] = p
+        return None if self._possible is None else Enclosure(chances, ball(0))
 
     @cached_property
     def _largest(self) -> Any:
@@ -47,7 +129,7 @@ class Given(Route):
         return 1 if outcomes is None else max(map(self.law.likelihood, outcomes))
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
-        chances, lost = self.base.enclosure(bits + 2, depth)
+        chances, lost = self._one_by_one() or self.base.enclosure(bits + 2, depth)
         values = {x: value for x in chances if (value := self.law.likelihood(x))}
         if not lost.is_zero():
             lost = lost * ball_of(self._largest)
@@ -63,18 +145,17 @@ class Given(Route):
         return Enclosure({x: p / evidence for x, p in found.chances.items()}, (lost / evidence).upper())
 
     def outcomes(self) -> Iterable[Any] | None:
-        found = self.base.outcomes()
+        found = self.base.outcomes() if self._possible is None else self._possible
         return None if found is None else filter(self.law.likelihood, found)
 
     def expect(self, f: Callable[[Any], Any] | None) -> Any:
-        value, likelihood = observer(f), self.law.likelihood
-        if (evidence := self.base.expect(likelihood)) is None:
+        if (evidence := self.base.expect(self.law.likelihood)) is None:
             return None
-        top = self.base.expect(lambda x: weight * value(x) if (weight := likelihood(x)) != 0 else 0)
+        top = self.base.expect(self._weighed(observer(f)))
         return None if top is None or evidence == 0 else top / evidence
 
 
-class Mixed(Route):
+class Mixed(_Made):
     def __init__(self, law: Derived[Any], base: Route, route_of: Callable[[Any], Route]) -> None:
         super().__init__(law)
         self.base = base
@@ -94,6 +175,26 @@ class Mixed(Route):
                 done(i)
         return Enclosure(tally(list(found), found.values()), lost.upper())
 
+    @cached_property
+    def _tailed(self) -> dict[Any, Route]:
+        """All the rows, if they are finitely many and one has a tail."""
+        inputs = self.base.outcomes() if isinstance(self.base, Listed) else ()
+        return {x: self.row(x) for x in inputs} if any(self.row(x).has_tail for x in inputs) else {}
+
+    @property
+    def has_tail(self) -> bool:
+        return bool(self._tailed)
+
+    @property
+    def is_on_naturals(self) -> bool:
+        return self.has_tail and all(row.is_on_naturals for row in self._tailed.values())
+
+    def validity(self, f: Callable[[Any], Any]) -> Any:
+        return self._mixed({x: row.validity(f) for x, row in self._tailed.items()}) if self.has_tail else None
+
+    def _mixed(self, means: dict[Any, Any]) -> Any:
+        return None if any(y is None for y in means.values()) else self.base.law.expect(means.__getitem__)
+
     def outcomes(self) -> Iterable[Any] | None:
         if not isinstance(self.base, Listed):
             return None
@@ -104,7 +205,6 @@ class Mixed(Route):
         if not isinstance(self.base, Listed):
             return None
         rows = {x: self.row(x) for x in self.base.outcomes()}
-        means = {x: row.exact.expect(f) if row.is_exact else row.expect(f) for x, row in rows.items()}
-        return (
-            None if any(mean is None for mean in means.values()) else self.base.law.expect(means.__getitem__)
+        return self._mixed(
+            {x: row.exact.expect(f) if row.is_exact else row.expect(f) for x, row in rows.items()}
         )

@@ -16,7 +16,7 @@ from coalg.defining.integration import Prior
 from coalg.defining.naming import method_channel, method_law, sized_channel
 from coalg.defining.special import beta_cdf, dirichlet_density, exp, least_fixed_point
 from coalg.defining.sticks import on_sticks, polynomials_in_weights
-from coalg.exact.algebraic import power
+from coalg.exact.algebraic import logarithm, power
 from coalg.exact.errors import brief
 from coalg.exact.inputs import (
     Size,
@@ -85,6 +85,7 @@ __all__ = [
     "later_sums",
     "least_fixed_point",
     "likelihood_of",
+    "logarithm",
     "method_channel",
     "method_law",
     "naming_door",

@@ -36,6 +36,17 @@ def power(base: Plain, exponent: Plain) -> Any:
     return x**y if is_whole(y) else simplest(expression(x) ** expression(y))
 
 
+def logarithm(x: Plain) -> Any:
+    """The natural logarithm of a positive number, exactly. That of a symbol is a SymPy expression.
+
+    >>> logarithm("1/4")
+    -2*log(2)
+    """
+    import sympy
+
+    return simplest(sympy.expand_log(sympy.log(expression(exact(x, "what has a logarithm"))), force=False))
+
+
 def _parts(x: Any) -> list[Any]:
     found = [x]
     for y in found:

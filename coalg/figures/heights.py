@@ -13,7 +13,7 @@ import numpy as np
 
 from coalg import Distribution, InfiniteDist, Multiset, Poisson
 from coalg.decimals import Approximation
-from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
+from coalg.exact.errors import InvalidTypeError, InvalidValueError, UndecidedError, brief
 from coalg.figures.series import MOST_BARS, MOST_NUMBERS, THIN, is_numeric
 from coalg.figures.style import check_legible
 from coalg.kets.derived import Derived
@@ -103,12 +103,22 @@ def _answering(law: Distribution[Any]) -> Distribution[Any]:
     return law
 
 
+def _decimals(law: Approximation[Any]) -> dict[Hashable, float]:
+    """Its likely outcomes; or where a heavy tail makes those too many, the first of them."""
+    try:
+        return {x: float(p) for x, p in law.items()}
+    except UndecidedError:
+        if not law.route.has_tail or type(first := law.quantile(THIN)) is not int:
+            raise
+        return {x: p for x in range(first, first + MOST_BARS) if (p := float(law[x]))}
+
+
 def _chances(law: Distribution[Any]) -> dict[Hashable, float]:
     match law:
         case Dist():
             return dict(zip(*float_table(law), strict=True))
         case Approximation():
-            return {x: float(p) for x, p in law.items()}
+            return _decimals(law)
         case InfiniteDist():
             return _stick(law)
         case Poisson():
@@ -130,6 +140,8 @@ def heights_of(law: object, samples: Iterable[Any] | None) -> Heights:
     """A law's probabilities, or its density if it has a method `pdf`, with the counts of the samples."""
     if isinstance(law, Mapping) or not isinstance(law, Distribution):
         law = as_dist(law, "the distribution")
+    if isinstance(law, Approximation) and hasattr(law.law, "pdf"):
+        law = law.law
     if hasattr(law, "pdf"):
         return _density(law, samples)
     law = _answering(law)

@@ -30,8 +30,18 @@ from coalg.exact.rational import Rational
 from coalg.exact.switch import definition
 from coalg.exact.symbolic import Change, Number, Symbolic, share, substituted
 from coalg.kets import domains, matrices
-from coalg.kets.derived import Integrable, Posteriors
-from coalg.kets.dist import Dist, DistLike, as_dist, chance_of, checked, dirac, mixture, tensor
+from coalg.kets.derived import Integrable, Mixture, Posteriors, row_of
+from coalg.kets.dist import (
+    Dist,
+    DistLike,
+    EndlessRowError,
+    as_dist,
+    chance_of,
+    checked,
+    dirac,
+    mixture,
+    tensor,
+)
 from coalg.kets.distribution import Distribution
 from coalg.kets.domains import Domain, Wires
 from coalg.kets.matrices import Matrix
@@ -76,7 +86,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
     2 -> 1|0>
     """
 
-    _function: Callable[[A], Dist[B]] | None = None
+    _function: Callable[[A], Distribution[B]] | None = None
     _inputs: Callable[[], Iterable[A]] | None = None
     _halves: tuple[Any, Any] | None = None
     """For a composite, what comes first and what comes after: each a stage, or such a pair again."""
@@ -96,7 +106,7 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
     def __init__(
         self,
-        rows: Mapping[A, DistLike] | Callable[[A], Dist[B]] | Matrix,
+        rows: Mapping[A, DistLike] | Callable[[A], Distribution[B]] | Matrix,
         domain: Iterable[A] | None = None,
     ) -> None:
         self.memo: dict[str, Any] = {}
@@ -234,13 +244,35 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
             )
         return row
 
+    def law_at(self, x: A) -> Distribution[B]:
+        """`c(x)`, which here may be a law of any kind. `>>` mixes these, where they are not all finite.
+
+        >>> from coalg import poisson, uniform
+        >>> Channel(poisson).law_at(2), (Channel(poisson) >> uniform([1, 2])).mean()
+        (Poisson(2), 3/2)
+        """
+        if self._function is None:
+            return self(x)
+        if self._halves is None:
+            return row_of(self._function, x)
+        stages = self._stages()
+        return reduce(lambda law, stage: stage >> law, stages, next(stages).law_at(x))
+
     def push(self, omega: Dist[A]) -> Dist[B]:
         """The law of the output, from a finite law of the input: sum_x omega(x) c(x), or `c >> omega`.
 
         >>> Channel({0: "1/2|a> + 1/2|b>", 1: "1|a>"}).push(Dist("1/2|0> + 1/2|1>"))
         3/4|a> + 1/4|b>
         """
-        return pushed(self, as_dist(omega, "what a channel pushes"))
+        return self._pushed(as_dist(omega, "what a channel pushes"))  # type: ignore[no-any-return]
+
+    def _pushed(self, omega: Dist[A]) -> Any:
+        try:
+            return pushed(self, omega)
+        except EndlessRowError:
+            for x in omega:
+                self.law_at(x)  # a tensor of channels has no such rows, and is refused now
+            return Mixture(omega, self)
 
     @overload
     def __rshift__(self, state: Dist[A] | Mapping[A, Plain] | str) -> Dist[B]: ...
@@ -250,12 +282,12 @@ class Channel(HoldsSymbols, Mathematical, Generic[A, B]):
 
     def __rshift__(self, state: Distribution[A] | DistLike) -> Any:
         if type(state) is Dist:
-            return pushed(self, state)
+            return self._pushed(state)
         if isinstance(state, Channel):
             raise InvalidTypeError(">> pushes a distribution; to compose channels write d * c, for d after c")
         if isinstance(state, Distribution):
             return state.bind(self)
-        return pushed(self, as_dist(state, "what a channel pushes"))
+        return self.push(state)  # type: ignore[arg-type]
 
     def __lshift__(self, p: PredicateLike[B]) -> Predicate[A]:
         test = p if isinstance(p, Predicate) else Predicate.likelihood(p)

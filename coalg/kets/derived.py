@@ -71,7 +71,7 @@ def row_of(channel: Callable[[K], Any], x: K) -> Distribution[Any]:
     >>> row_of(poisson, 2)
     Poisson(2)
     """
-    if not isinstance(row := channel(x), Distribution):
+    if not isinstance(row := getattr(channel, "law_at", channel)(x), Distribution):
         raise InvalidTypeError(
             f"a channel must return a Dist or another law, and at {brief(x)} it returned {brief(row)}; "
             "for a plain function use map, or wrap its result in dirac"

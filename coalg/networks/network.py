@@ -278,7 +278,7 @@ class Network(HoldsSymbols, Distribution[dict[str, Any]]):
         >>> Network(a="1/2|1> + 1/2|2>").bind(lambda a: dirac(-a))
         1/2|-2> + 1/2|-1>
         """
-        return Dist.bind(*self._read_by(channel))
+        return Dist.bind(*self._read_by(channel))  # type: ignore[no-any-return]
 
     # Sampling
 

@@ -11,7 +11,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from coalg.exact import ring
-from coalg.exact.algebraic import expression, power, simplest
+from coalg.exact.algebraic import expression, logarithm, power, simplest
 from coalg.exact.counting import choose, factorial, rising
 from coalg.exact.errors import UndecidedError
 from coalg.exact.polynomial import Variable
@@ -64,6 +64,10 @@ class Series(NamedTuple):
         if is_small(limit):
             return True
         return abs(limit) == 1 and self._excess()[1] + len(dense(polynomial, self.k)) - 1 < -more
+
+    def tends_to_0(self) -> bool:
+        """Whether its terms are shown to, where it has no symbols."""
+        return self._vanishes(self.p, 0, lambda z: abs(z) < 1)
 
     def _at(self, x: Number, k: int) -> Number:
         return evaluate(x, {self.k: (k, 1)})
@@ -129,14 +133,8 @@ def _logarithmic(z: Number, low: int, high: int) -> list[Value]:
     for i in places:
         c = exact(prod(places)) / prod(j - i for j in places if j != i) / z**i
         head = ring.add_all([z**j / j for j in range(1, i)])
-        found += [Value(-c, constant=partial(_logarithm, 1 - z)), Value(-c * head)]
+        found += [Value(-c, constant=partial(logarithm, 1 - z)), Value(-c * head)]
     return found
-
-
-def _logarithm(x: Number) -> Any:
-    import sympy
-
-    return simplest(sympy.expand_log(sympy.log(expression(x)), force=False))
 
 
 def assembled(values: list[Value], decay: Number) -> Any:

@@ -6,6 +6,7 @@ from scipy import stats
 
 from coalg import *
 from coalg.figures import plot_dist
+from coalg.figures.heights import heights_of
 from coalg.figures.series import series_on
 from coalg.sampling import sample
 
@@ -65,3 +66,10 @@ def test_a_density_and_the_histogram_of_its_sample(ax):
 def test_a_law_that_fits_no_axis_is_refused(law, ax):
     with pytest.raises(InvalidTypeError, match="marginal"):
         plot_dist(law, ax=ax)
+
+
+def test_a_heavy_tail_shows_its_first_outcomes():
+    law = gem(alpha="1/2", theta=1).mean()
+    heights = heights_of(law.map(lambda k: k + 1), None).exact
+    assert [heights[k + 1] for k in range(40)] == pytest.approx(list(map(float, law.take(40))))
+    assert heights_of(Beta(2, 3).approximate(), None) == heights_of(Beta(2, 3), None)

@@ -17,6 +17,7 @@ from coalg import *
 from coalg.decimals import openings
 from coalg.decimals.choice import route_of
 from coalg.decimals.routes import ball_of
+from coalg.decimals.stirling import ByStirling
 from coalg.exact.balls import precision
 
 few = settings(max_examples=10)
@@ -98,6 +99,69 @@ def test_that_check_sees_a_bound_that_is_too_hopeful(monkeypatch):
             test_the_bound_of_the_recurrence_holds_at_every_outcome("1/3", "1/7", parts)
 
 
+def weights_of(alpha, *thetas):
+    """A user's V: an even mixture of restaurants."""
+    a = exact(alpha)
+    return lambda n, k: sum(rising(t + a, k - 1, step=a) / rising(t + 1, n - 1) for t in thetas) / len(thetas)
+
+
+def on_numbers_only(weights):
+    return lambda n, k: weights(int(str(n)), int(str(k)))
+
+
+@pytest.mark.parametrize(
+    ("prior", "seated", "digits"),
+    [
+        (Gibbs(alpha="1/3", weights=weights_of("1/3", 2)), [], 30),
+        (Gibbs(alpha="9/10", weights=weights_of("9/10", 1, 50)), [7, 1], 9),
+        (Gibbs(alpha=0, weights=on_numbers_only(weights_of(0, 1, 20))), [], 9),
+        (Gibbs(alpha="-1/2", weights=weights_of("-1/2", 3, 40)), [2], 4),
+        (Gibbs(alpha=-1, weights=Gnedin(gamma="1/3").V), [3, 2], 9),
+        (FiniteMixture(components=uniform([2, 5, 70]), gamma="1/2"), [3, 1, 1], 9),
+    ],
+    ids=range(6),
+)
+def test_any_gibbs_prior(prior, seated, digits):
+    dist = prior.new_tables(seated, 210)
+    assert type(route_of(dist)) is ByStirling
+    check_everything(dist, digits)
+    with precision(300):
+        chances, lost = route_of(dist).enclosure(30, 70)
+        assert all(p.overlaps(ball_of(dist[k])) for k, p in chances.items())
+        assert not ball_of(1 - dist.prob(set(chances))) > lost
+        assert lost < arb(2) ** -70
+
+
+def test_a_users_prior_at_a_real_size():
+    """The other side is the recurrence in floats."""
+    own = Gibbs(alpha="1/2", weights=weights_of("1/2", 1, 5)).tables(20_000).approximate()
+    parts = [CRP(alpha="1/2", theta=theta).tables(20_000).approximate(12) for theta in (1, 5)]
+    for k in (1, 300, 1500):
+        assert abs(2 * own.cdf(k) / sum(part.cdf(k) for part in parts) - 1) < F(1, 10**9)
+    assert abs(2 * own.mean() / sum(part.mean() for part in parts) - 1) < F(1, 10**9)
+
+
+@pytest.mark.parametrize("alpha", [0, -1])
+@pytest.mark.parametrize("factor", ["1.000001", "0.999999"])
+def test_weights_that_go_wrong_late(alpha, factor):
+    right = (Gnedin(gamma="1/2") if alpha else CRP(theta=1)).V
+    wrong = Gibbs(alpha=alpha, weights=lambda n, k: right(n, k) * (exact(factor) if n > 100 else 1))
+    refuses(ValueError, "add up to", wrong.tables(300).approximate().median)
+    refuses(ValueError, "add up to", wrong.tables(300).__getitem__, 3)
+
+
+def test_a_rare_condition_that_allows_few_outcomes():
+    table = Dist.from_weights({k: choose(10**5, k) / 2**k for k in range(7)})
+    check(binomial(10**5)("1/3").approximate().given(lambda k: k < 7).mean(), table.mean(), 9)
+    two = CRP(theta=1).partitions(200).approximate().given([(200,), (199, 1)])
+    check(two.to_dict()[200,], F(199, 399), 9)
+
+
+def test_a_count_mixed_over_a_beta():
+    """Under a uniform chance of success, k failures or more have the chance 1/(k + 1)."""
+    assert Beta(1, 1).bind(geometric).approximate().quantile("0.985") == 65
+
+
 def beta_binomial(n, a, b):
     return Dist.from_formula(
         lambda k: choose(n, k) * rising(a, k) * rising(b, n - k) / rising(a + b, n), up_to(n)
@@ -168,6 +232,8 @@ def test_real_sizes():
         cycles = CRP(theta=1).tables(10**6).approximate()
         check(cycles[1], F(1, 10**6), 9)
         check(cycles[2], mpmath.harmonic(10**6 - 1) / 10**6, 9)
+        cycles = CRP(theta=1).tables(n).approximate(25)
+        check(cycles.cdf(2), (1 + mpmath.harmonic(n - 1)) / n, 25)
         check(binomial(10**15)("1/2").approximate()[0], half**n, 9)
         check(poisson(10**4).approximate().cdf(5000), mpmath.gammainc(5001, 10**4, regularized=True), 9)
         assert geometric("1e-12").approximate().median() == int(
@@ -179,7 +245,7 @@ def test_real_sizes():
 def test_a_close_quantile_raises_the_precision():
     dist = CRP(alpha="1/2", theta=1).tables(300)
     edge = dist.cdf(30)
-    with limits(bytes=10_000):  # no exact table
+    with limits(bytes=3000):  # no exact cdf
         near = CRP(alpha="1/2", theta=1).tables(300).approximate()
         assert [near.quantile(edge + side * F(1, 10**16)) for side in (-1, 1)] == [30, 31]
         refuses(UndecidedError, "reach the level", near.quantile, edge)
@@ -265,7 +331,7 @@ def test_refusals():
     refuses(UndecidedError, "pole", Beta(1, 1).approximate().expect, lambda r: 1 / (2 * r - 1))
     refuses(UndecidedError, "diverges", Beta(1, 1).approximate().expect, lambda r: 1 / r)
     refuses(OverflowError, "limit", binomial(10**15)("1/3").approximate().median)
-    refuses(OverflowError, "limit", CRP(theta=1).tables(10**9).approximate().median)
+    refuses(OverflowError, "limit", CRP(alpha="1/2", theta=1).tables(10**9).approximate().median)
     twice = Dist.from_formula(lambda k: 2 * choose(3000, k) / 2**3000, range(3001), check=False)
     refuses(ValueError, "add up to", twice.approximate().median)
     with limits(outcomes=1000):

@@ -187,3 +187,12 @@ def test_proofs_sum_the_definition():
     assert true.check().status == "proved"
     assert not only_where_it_converges.check().ok
     assert the_moments_are_not_read_back.check().status != "proved"
+
+
+def test_a_channel_with_infinite_rows():
+    counts, halves = Channel(poisson), Channel(lambda n: binomial(n)("1/2"))
+    assert (counts >> uniform([1, 2]))[3] == (poisson(1)[3] + poisson(2)[3]) / 2
+    assert uniform([2, 4]).bind(halves * counts)[3] == (poisson(1)[3] + poisson(2)[3]) / 2
+    assert (counts >> geometric("1/2")).mean() == 1
+    refuses(TypeError, "law_at", counts, 1)
+    refuses(TypeError, "must return a Dist", (counts @ counts).push, dirac((1, 2)))

@@ -82,7 +82,7 @@ def test_the_skewer_has_its_exact_law(alpha, theta, level):
     law, mirror = (
         OrderedCRP(alpha=alpha, theta=theta).updown(start, level=level) for start in ((3, 1), (1, 3))
     )
-    seen, small = sample(law, 4000, rng=1), [c for n in range(6) for c in compositions_of(n)]
+    seen, small = sample(law, 10_000, rng=1), [c for n in range(6) for c in compositions_of(n)]
     assert chi_square(seen, {c: law[c] for c in small}) > FITS
     assert chi_square(seen, {c: mirror[c] for c in small}) < REJECTS
     assert chi_square(sample(law.customers(), 2000, rng=1), {n: law.customers()[n] for n in range(9)}) > FITS

@@ -117,7 +117,7 @@ class PolyaUrn(Model):
         """
         draws = whole(n, "the number of draws")
         check_size("these sequences", len(self.predict()) ** min(draws, 64))
-        return self.draws(draws).bind(arrange)
+        return self.draws(draws).bind(arrange)  # type: ignore[no-any-return]
 
     def limit(self) -> Dirichlet:
         """The law of the limiting proportions: de Finetti's mixing measure.

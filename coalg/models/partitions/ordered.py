@@ -58,7 +58,7 @@ class OrderedCRP(Restaurant):
             return dirac(("open", 0))
         a, t = self.alpha, self.theta
         gap = Dist.from_formula(lambda i: (t if i == 0 else a) / (t + k * a), up_to(k), check=False)
-        return self.unordered.seat(m).bind(
+        return self.unordered.seat(m).bind(  # type: ignore[no-any-return]
             lambda i: gap.map(lambda j: ("open", j)) if i == k else dirac(("join", i))
         )
 
