@@ -50,6 +50,8 @@ def sized_channel(name: str, law: Callable[[Size, Any], Dist[K]], n: Plain) -> C
     channel = named_channel(
         title, row, Recipe(name, (count,)) if ours else Recipe(sized_channel, (name, law, count))
     )
+    if ours:
+        channel.memo["sized"] = name, count
     return channel
 
 
@@ -60,11 +62,7 @@ def sized_as(channel: Callable[[Any], Any]) -> tuple[str, Size] | None:
     >>> sized_as(binomial(3)), sized_as(len)
     (('binomial', 3), None)
     """
-    if not isinstance(channel, Channel) or channel.domain is not None:
-        return None
-    maker, arguments = channel.__reduce__()[1][:2]
-    is_sized = isinstance(maker, str) and "Channel" not in maker and len(arguments or ()) == 1
-    return (maker, arguments[0]) if is_sized else None
+    return channel.memo.get("sized") if isinstance(channel, Channel) else None
 
 
 def method_channel(model: Model, name: str, row: Callable[[Any], Dist[K]]) -> Channel[Any, K]:

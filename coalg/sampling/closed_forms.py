@@ -11,10 +11,10 @@ from numpy.random import Generator
 
 from coalg import CRP, Gibbs, Multiset, OrderedCRP
 from coalg.defining import amounts_of
+from coalg.defining.naming import sized_as
 from coalg.exact.inputs import rational
 from coalg.exact.limits import check_events
 from coalg.exact.symbolic import exact, share
-from coalg.kets.channel import Channel
 from coalg.kets.formula import Formula
 from coalg.kets.multiset import from_counts
 from coalg.kets.order import ordered
@@ -170,10 +170,8 @@ def story_of(formula: Formula) -> Sampler | None:
     if formula.recipe is None or formula.recipe.arguments is None:
         return None
     maker, arguments = formula.recipe.maker, formula.recipe.arguments
-    if isinstance(maker, Channel):
-        name, sizes = maker.__reduce__()[1][:2]
-        if isinstance(name, str) and name in _CHANNELS:
-            return partial(_CHANNELS[name], count(sizes[0], "the number of draws"), *arguments)
-    elif isinstance(maker, MethodType) and (story := _METHODS.get(maker.__func__)):
+    if callable(maker) and (sized := sized_as(maker)) and sized[0] in _CHANNELS:
+        return partial(_CHANNELS[sized[0]], count(sized[1], "the number of draws"), *arguments)
+    if isinstance(maker, MethodType) and (story := _METHODS.get(maker.__func__)):
         return partial(story, maker.__self__, *arguments)
     return None

@@ -22,13 +22,15 @@ from coalg.models.multisets.bags import accumulate, arrange, draw_delete, flrn
 from coalg.models.multisets.draws import multinomial
 from coalg.models.partitions.gibbs import Gibbs
 from coalg.models.partitions.ordered import OrderedCRP
+from coalg.models.partitions.updown import Skewer
 from coalg.models.priors.beta import Beta
 from coalg.models.priors.dirichlet import Dirichlet
 from coalg.prover.core.run import current_run
-from coalg.shortcuts.families import Draws, Even, Factors, Hits, InOrder, Sum, family_of
+from coalg.shortcuts.families import Draws, Even, Factors, Hits, InOrder, Mix, Sum, family_of
 from coalg.shortcuts.parts import hits
 from coalg.shortcuts.postponed import examples_of, is_large, table_at_hand
 from coalg.shortcuts.rows import counted, in_order, one_draw
+from coalg.shortcuts.skewers import tables_among
 from coalg.shortcuts.totals import summed
 from coalg.stored import Recipe
 
@@ -74,7 +76,9 @@ def _seating(law: Dist[Any]) -> tuple[Any, Any, int] | None:
     """The model, the method and the number of customers that make a large law of a restaurant's."""
     formula = formula_of(law)
     match formula and formula.recipe:
-        case Recipe(MethodType(__self__=Gibbs() | OrderedCRP() as model, __func__=method), (int() as n,)):
+        case Recipe(
+            MethodType(__self__=Gibbs() | OrderedCRP() | Skewer() as model, __func__=method), (int() as n,)
+        ):
             return (model, method, n) if formula and is_large(formula.outcomes.at_least()) else None
     return None
 
@@ -92,6 +96,8 @@ def known_image(law: Dist[Any], f: Any) -> Dist[Any] | None:
             return model.tables(n)  # type: ignore[no-any-return]
         case model, Gibbs.partitions, n if f is max:
             return model.largest_table(n)  # type: ignore[no-any-return]
+        case model, Skewer.with_customers, n if f is len:
+            return tables_among(model, n)
         case model, OrderedCRP.compositions, n if f is not sum:
             return model.unordered.partitions(n).map(f)  # type: ignore[no-any-return]
     return None
@@ -119,6 +125,9 @@ def by_their_families(first: Dist[Any], second: Dist[Any]) -> bool | None:
         return len(mine.kinds) == len(theirs.kinds) and all(
             mine.laws[i] == theirs.laws[j] for i, j in set(zip(mine.kinds, theirs.kinds, strict=True))
         )
+    if isinstance(mine, Mix) and isinstance(theirs, Mix):  # two channels cannot always be compared
+        size = sized_as(mine.row)
+        return (size and size == sized_as(theirs.row) and mine.prior == theirs.prior) or None
     if (alike := mine == theirs) or isinstance(mine, Even):
         return alike
     if isinstance(mine, InOrder) and isinstance(theirs, InOrder):

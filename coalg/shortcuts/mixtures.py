@@ -7,7 +7,7 @@ from typing import Any
 from coalg.defining.naming import sized_as
 from coalg.exact.switch import shortcut
 from coalg.kets.averages import average
-from coalg.kets.channel import Channel, is_table, pushed
+from coalg.kets.channel import Channel, pushed
 from coalg.kets.dist import Dist, chance_of, formula_of, mixture, support_of
 from coalg.kets.formula import CHECKED
 from coalg.prover.core.run import current_run
@@ -47,7 +47,7 @@ def _mixed(family: Mix, recipe: Recipe) -> Dist[Any]:
 
 @shortcut(pushed)
 def over_a_finite_prior(channel: Channel[Any, Any], omega: Dist[Any]) -> Dist[Any] | None:
-    if is_table(channel) or formula_of(omega) or current_run() or not (sized := sized_as(channel)):
+    if not (sized := sized_as(channel)) or formula_of(omega) or current_run():
         return None
     n, inputs = sized[1], support_of(omega)[0]
     if type(n) is not int or n <= _SMALL or len(inputs) > CHECKED:

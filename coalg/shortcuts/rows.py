@@ -17,7 +17,7 @@ from coalg.exact.polynomial import is_zero, same
 from coalg.exact.switch import as_defined, shortcut
 from coalg.exact.symbolic import Number, exact, ratio, share
 from coalg.kets import tables
-from coalg.kets.dist import Dist, as_dist, chance_of, mixture, tensor, with_table
+from coalg.kets.dist import Dist, as_dist, chance_of, mixture, series_of, tensor, with_table
 from coalg.kets.multiset import Multiset
 from coalg.kets.outcomes import finder
 from coalg.kets.tables import without_zeros
@@ -79,8 +79,10 @@ def side_by_side(factors: Sequence[Dist[Any]]) -> Dist[Any]:
 
 
 @shortcut(tensor)
-def independent(*dists: Dist[Any]) -> Dist[Any]:
+def independent(*dists: Dist[Any]) -> Dist[Any] | None:
     factors, listed, count, bits = [as_dist(law, "a factor of a tensor") for law in dists], [], 1, 0
+    if current_run() and any(series_of(law) is not None for law in factors):
+        return None
     for law in factors:
         if count > _VAST or (table := table_at_hand(law)) is None:
             return side_by_side(factors)
@@ -95,7 +97,7 @@ def _ordered_chance(draws: Draws, row: Any) -> Number:
     if not isinstance(row, tuple) or len(row) != n:
         return exact(0)
     amount, apart = finder(urn), ratio(step)
-    above = [exact(rising(ratio(amount(x, 0)), k, apart)) for x, k in Counter(row).items()]
+    above = [exact(rising(ratio(amount(x, 0)), k, apart)) for x, k in Multiset.of(row).items()]
     return ring.multiply_all(above) / exact(rising(ratio(sum(urn.values())), n, apart))
 
 

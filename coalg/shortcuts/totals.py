@@ -49,6 +49,8 @@ _FEW = 40
 _LONGEST = 20_000
 """The most terms of a series to work out, which keeps that to seconds."""
 
+_convolve, _iid_sum = as_defined(Dist.convolve), as_defined(Dist.iid_sum)
+
 Moments = list[Any]
 """E[X^0], E[X^1], and so on."""
 
@@ -213,7 +215,7 @@ def summed(parts: Sequence[tuple[Dist[Any], int]]) -> Dist[Any] | None:
     examples = [sum(rest, first) for first, *rest in terms]
 
     def make() -> Dist[Any]:
-        return reduce(as_defined(Dist.convolve), [as_defined(Dist.iid_sum)(law, n) for law, n in parts])
+        return reduce(_convolve, [_iid_sum(law, n) for law, n in parts])
 
     recipe = (
         Recipe(reduce, (Public("Dist.convolve"), [law if n == 1 else summed([(law, n)]) for law, n in parts]))
@@ -232,7 +234,7 @@ def of_many_copies(law: Dist[Any], n: int) -> Dist[Any] | None:
         return None
     if copies <= 1 and table is None:
         return law if copies else dirac(examples_of(law)[0]).iid_sum(0)
-    return (table and unless_large(lambda: as_defined(Dist.iid_sum)(law, copies))) or summed([(law, copies)])
+    return (table and unless_large(lambda: _iid_sum(law, copies))) or summed([(law, copies)])
 
 
 @shortcut(Dist.convolve)
@@ -242,7 +244,7 @@ def of_large_laws(law: Dist[Any], other: DistLike) -> Dist[Any] | None:
     second = as_dist(other, "what is added")
     if table_at_hand(law) and table_at_hand(second):
         try:
-            return as_defined(Dist.convolve)(law, second)
+            return _convolve(law, second)
         except TooLargeError:
             if (found := summed([(law, 1), (second, 1)])) is None:
                 raise

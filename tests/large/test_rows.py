@@ -148,6 +148,12 @@ def test_a_long_float_makes_a_decimal():
     assert isinstance(case("tensor", 0)[0].expect(lambda row: math.log(2) * row[0]), Real)
 
 
+def test_two_spellings_of_a_number_are_one_colour():
+    rows = PolyaUrn({0.1: 1, 0.3: 1}).sequences(40)
+    assert rows[(0.1, F(1, 10)) * 20] == rows[(0.3, 0.1 + 0.2) * 20] == F(1, 41)
+    assert rows.expect(sum) == 8
+
+
 def test_symbols():
     p, c = symbols("p c")
     rows = iid(100)(bernoulli(p))
@@ -194,6 +200,11 @@ def test_laws_that_are_large_themselves():
     assert pair.covariance() == 0
     assert pair.expect(math.prod) == F(10**6, 3) * F(10**9 - 1, 2)
     assert pair.marginal(1)[5] == F(1, 10**9)
+
+
+def test_a_factor_of_unknown_size():
+    pairs = poisson(2).bind(lambda n: binomial(n)("1/2") @ bernoulli("1/3"))
+    assert pairs[3, 1] == poisson(1)[3] / 3
 
 
 def test_refusals_name_what_answers():

@@ -181,6 +181,8 @@ def test_pushes_of_a_finite_prior():
     assert rows.marginal(2, 5)[1, 1] == sum(p * r * r for r, p in prior.items())
     assert rows.covariance(lambda row: row[0], sum) == law.variance() / 9
     assert rows._stored is None
+    with limits(outcomes=300):
+        assert binomial(20) >> Dist(prior) == binomial(20) >> Dist(prior) != binomial(21) >> Dist(prior)
     assert (binomial(10**6) >> Dist(prior)).mean() == 10**6 * F(5, 12)
 
 
