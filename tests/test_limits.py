@@ -81,7 +81,7 @@ crp.reseating(60)
 len(OrderedCRP(theta=1).compositions(10**9))
 OrderedCRP(theta=1).reseating(25)
 crp.reseating(5).after(10**12, (5,))
-crp.sticks().mean()[10**9]
+CRP(alpha="2/5", theta=1).sticks().mean()[10**9]
 crp.sticks().betas(10**9)
 geometric("1/3")[10**12]
 geometric("1/3").truncate(10**6)
