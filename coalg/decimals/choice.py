@@ -55,7 +55,7 @@ def _of_a_model(law: Distribution[Any]) -> Route | None:
         case Poisson(rate=Rational() as rate):
             return counts.poisson_counts(law, rate)
         case InfiniteDist(recipe=Recipe("geometric", (Rational() as p,))):
-            return Geometric(law, counts.failures(law, 1, p))
+            return Geometric(law, p)
         case InfiniteDist(recipe=Recipe("negative_binomial", (int() as n, Rational() as p))):
             return counts.failures(law, n, p)
         case InfiniteDist(recipe=Recipe(MethodType(__self__=Skewer() as skewer, __name__=name))):

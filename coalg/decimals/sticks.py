@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import count, islice, pairwise
 from typing import Any
 
+from coalg.decimals.counts import failures
 from coalg.decimals.routes import Enclosure, Route, ball_of, least_with
 from coalg.decimals.tails import Tail, ZetaTail, plainly, tail_of
 from coalg.decimals.unknowns import steps_of
@@ -14,9 +15,11 @@ from coalg.exact.balls import Ball, ball
 from coalg.exact.errors import InvalidValueError, TooLargeError, UndecidedError
 from coalg.exact.inputs import whole_or_none
 from coalg.exact.limits import check_size, current_limits
-from coalg.exact.rational import ZERO, Rational
+from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.shortcuts.progress import progress
+from coalg.streams.hypergeometric import Series
 from coalg.streams.infinite import InfiniteDist
+from coalg.streams.shapes import INDEX
 from coalg.streams.stream import shape_of
 
 _WHAT = "these weights"
@@ -114,11 +117,11 @@ class Stick(Route):
 
 
 class Geometric(Stick):
-    """Its chances are faster to list by their ratio."""
+    """Its tail is (1 - p)^k, and its chances are faster to list by their ratio."""
 
-    def __init__(self, law: InfiniteDist, walk: Route) -> None:
+    def __init__(self, law: InfiniteDist, p: Rational) -> None:
         super().__init__(law)
-        self.walk = walk
+        self.walk, self.tail = failures(law, 1, p), Tail(law, 0, [[Series(INDEX, ONE, 1 - p, [], [])]])
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
         return self.walk.enclosure(bits, depth)

@@ -20,13 +20,14 @@ from coalg.exact.inputs import positive
 from coalg.exact.rational import ZERO
 from coalg.exact.real import Real
 from coalg.exact.real_roots import dense
-from coalg.exact.symbolic import exact, number, split, symbol_for, variables_in
+from coalg.exact.symbolic import Number, exact, number, split, symbol_for, variables_in
 from coalg.prover.tactics.gosper import dense as dense_in
+from coalg.prover.tactics.gosper import monic_factors
 from coalg.stored import Recipe
 from coalg.streams.hypergeometric import Series
 from coalg.streams.infinite import InfiniteDist
 from coalg.streams.shapes import INDEX
-from coalg.streams.stream import shape_of
+from coalg.streams.stream import Stream, shape_of
 from coalg.streams.summing import closed_form
 
 
@@ -104,10 +105,30 @@ def plainly(law: InfiniteDist) -> InfiniteDist:
     return law
 
 
+def _by_breaks(law: InfiniteDist, breaks: Stream[Number]) -> Tail | None:
+    """Over one period of rational breaks, what is left shrinks by a rational function."""
+    start, period = (shape.start, len(shape.formulas)) if (shape := shape_of(breaks)) else (0, 1)
+    if (found := closed_form(lambda k: exact(1 - breaks[k]), -(-start // period), period)) is None:
+        return None
+    start, kept = found[0], [[Term(series) for series in row] for row in found[1]]
+    if not all(term.is_rational for row in kept for term in row):
+        return None
+    j, period, rows = symbol_for(INDEX), len(kept), []
+    shares = [ring.add_all([term.front(j + turn) for term in row]) for turn in (0, 1) for row in kept]
+    if variables_in(*shares) - {INDEX}:
+        return None
+    for r in range(period):
+        ratio = ring.multiply_all(shares[r : r + period])
+        z, above, below = monic_factors(ratio, INDEX) if ratio != 0 else (ZERO, [], [])
+        rows.append([Series(INDEX, law.remainder(period * start + r), z, above, below)])
+    return Tail(law, start, rows)
+
+
 def tail_of(law: InfiniteDist) -> Tail | ZetaTail | None:
-    shape, plain = law.breaks and shape_of(law.breaks), plainly(law)
-    start, period = (shape.start, len(shape.formulas)) if shape else (0, 1)
-    found = closed_form(lambda k: exact(plain.remainder(k)), -(-start // period), period)
+    if law.breaks is not None and (known := _by_breaks(law, law.breaks)):
+        return known
+    plain = plainly(law)
+    found = closed_form(lambda k: exact(plain.remainder(k)))
     tail = Tail(law, *found) if found else _by_zeta(law, plain)
     if tail is None or plain is law:
         return tail

@@ -10,6 +10,7 @@ from typing import Any
 from coalg.decimals.routes import ball_of
 from coalg.exact import ring
 from coalg.exact.balls import Ball, ball, precision
+from coalg.exact.inputs import is_whole
 from coalg.exact.rational import ZERO, Rational
 from coalg.exact.real import Real
 from coalg.exact.real_roots import dense as whole_terms
@@ -31,7 +32,11 @@ class Term:
             ups, downs = dense(up, series.k), dense(down, series.k)
             gap = (downs[-2] - ups[-2]) / (len(ups) - 1)
             is_near = isinstance(gap, Rational) and gap.denominator == 1 and 0 < gap <= _FARTHEST_PAIR
-            is_free = up in self.above and down in self.below and (len(ups) > 2 or ups[0] > 0)
+            is_free = (
+                up in self.above
+                and down in self.below
+                and (len(ups) > 2 or ups[0] > 0 or not is_whole(ups[0]))
+            )
             if is_near and is_free and shifted(up, series.k, int(gap)) == down:
                 self.above.remove(up)
                 self.below.remove(down)

@@ -40,8 +40,20 @@ def _agrees(template: Template, f: Callable[[Any], Any], places: list[int]) -> b
     return all(template(k) == numeric(f(Whole(k))) for k in places)
 
 
+class Shared:
+    """A function whose steps are found once, for all the laws that are asked for its mean."""
+
+    def __init__(self, f: Callable[[Any], Any]) -> None:
+        self.f, self.steps = f, steps_of(f)
+
+    def __call__(self, x: Any) -> Any:
+        return self.f(x)
+
+
 def steps_of(f: Callable[[Any], Any]) -> list[Step] | None:
     """The steps where f is not 0, if it changes only finitely often, as comparisons do."""
+    if isinstance(f, Shared):
+        return f.steps
     if (found := _template(f)) is None or any(variables_in(piece.value) for piece in found.pieces):
         return None
     roots = (root for piece in found.pieces for c in piece.conditions for root in real_roots(c.subject))

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from coalg.decimals.routes import Enclosure, Listed, Route, ball_of, least_with
-from coalg.decimals.unknowns import never_falls, steps_of
+from coalg.decimals.unknowns import Shared, never_falls, steps_of
 from coalg.exact.balls import ball
 from coalg.exact.errors import InvalidValueError, UndecidedError
 from coalg.exact.limits import check_size
@@ -190,7 +190,10 @@ class Mixed(_Made):
         return self.has_tail and all(row.is_on_naturals for row in self._tailed.values())
 
     def validity(self, f: Callable[[Any], Any]) -> Any:
-        return self._mixed({x: row.validity(f) for x, row in self._tailed.items()}) if self.has_tail else None
+        if not self.has_tail:
+            return None
+        shared = Shared(f)
+        return self._mixed({x: row.validity(shared) for x, row in self._tailed.items()})
 
     def _mixed(self, means: dict[Any, Any]) -> Any:
         return None if any(y is None for y in means.values()) else self.base.law.expect(means.__getitem__)

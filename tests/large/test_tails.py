@@ -32,6 +32,10 @@ HEAVY = {
         gem(alpha="2/3", theta="1/5").mean(),
         lambda k: rf(mpf(13) / 10, k) / rf(mpf(18) / 10, k),
     ),
+    "large theta": (
+        gem(alpha="2/3", theta=1000).mean(),
+        lambda k: rf(1501, k) / rf(1501.5, k),
+    ),
     "shifted": (shift(gem(alpha=half, theta=1).mean())[1], lambda k: mpf(4) / (k + 4)),
     "components": (Gnedin(gamma=half).components, lambda k: rf(0.5, k - 1) / rf(1, k - 1)),
     "yule": (
