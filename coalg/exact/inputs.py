@@ -207,7 +207,7 @@ def as_whole(x: T) -> T:
 
     In a law an `int` becomes a `Whole`, so that 2**-k and k * 0.1 are as exact as they are in that proof.
     """
-    return cast("T", Whole(x)) if type(x) is int and long_floats_are_refused() else x
+    return cast("T", Whole(cast("int", x)) if type(x) is int and long_floats_are_refused() else x)
 
 
 def on_wholes(f: Callable[[Any], T]) -> Callable[[Any], T]:
