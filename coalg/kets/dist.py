@@ -237,6 +237,8 @@ class Dist(Ket[K, Number], Distribution[K]):
         found = self._chance(x)
         if found is ZERO and self._stored is not None:
             check_key(x, self._stored[0])
+        elif self._formula and self._formula.examples and not found:
+            check_key(x, self._formula.examples)
         return found
 
     def __contains__(self, x: Any) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
@@ -63,6 +63,8 @@ class Formula:
         """A shortcut's way to the chance of a range of outcomes."""
         self.has_decimals = False
         """Whether `approximate` has a way around its table."""
+        self.examples: Sequence[Any] = ()
+        """Values of the form of its outcomes, where their set would take a key of any form."""
         self.door = ""
         """What answers with no table, if a shortcut knows."""
         self.kernel: Callable[[], Table | None] | None = None

@@ -46,6 +46,8 @@ class Factors(NamedTuple):
 
     laws: tuple[Dist[Any], ...]
     kinds: tuple[int, ...]
+    depth: int
+    """How many such rows lie one inside another."""
 
 
 class InOrder(NamedTuple):

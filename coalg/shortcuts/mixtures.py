@@ -10,6 +10,7 @@ from coalg.kets.averages import average
 from coalg.kets.channel import Channel, pushed
 from coalg.kets.dist import Dist, chance_of, formula_of, mixture, support_of
 from coalg.kets.formula import CHECKED
+from coalg.kets.ket import Ket
 from coalg.prover.core.run import current_run
 from coalg.shortcuts.families import Mix, family_of
 from coalg.shortcuts.postponed import (
@@ -18,6 +19,7 @@ from coalg.shortcuts.postponed import (
     is_built,
     is_large,
     is_postponed,
+    one_of_each_type,
     postponed,
     unless_large,
 )
@@ -34,12 +36,12 @@ def averaged(family: Mix, ask: Callable[[Dist[Any]], Any]) -> Any:
 
 def _mixed(family: Mix, recipe: Recipe) -> Dist[Any]:
     # Making each row now refuses a wrong input now.
-    examples = [examples_of(family.row(x))[0] for x in support_of(family.prior)[0]]
+    examples = [y for x in support_of(family.prior)[0] for y in examples_of(family.row(x))]
     return postponed(
         family,
         "this mixture",
         recipe,
-        Postponed(lambda: mixture(*family), 1, examples[:3]),
+        Postponed(lambda: mixture(*family), 1, one_of_each_type(examples)),
         lambda x: averaged(family, lambda row: chance_of(row, x)),
         "what its rows do; and prior.approximate().bind(channel) answers in decimals",
     )
@@ -52,7 +54,8 @@ def over_a_finite_prior(channel: Channel[Any, Any], omega: Dist[Any]) -> Dist[An
     n, inputs = sized[1], support_of(omega)[0]
     if type(n) is not int or n <= _SMALL or len(inputs) > CHECKED:
         return None
-    for row in map(channel, inputs):  # the first that is not certain shows their size
+    widest_first = sorted(inputs, key=lambda x: -len(x) if isinstance(x, Ket) else 0)
+    for row in map(channel, widest_first):  # the first that is not certain shows their size
         formula = formula_of(row)
         if formula and (is_postponed(row) or is_large(formula.outcomes.at_least(), n)):
             return _mixed(Mix(omega, channel), Recipe(operator.rshift, (channel, omega)))

@@ -5,7 +5,7 @@ for Ewens's tables, and rising factorials of theta/alpha + the tables where alph
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from itertools import islice, product
 from math import comb, prod
 from operator import itemgetter, methodcaller, mul
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from coalg.defining.integration import throughout
 from coalg.exact import ring
 from coalg.exact.counting import falling, rising
 from coalg.exact.errors import InvalidTypeError
+from coalg.exact.floats import refusing_long_floats
 from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Variable, coefficients, variables_of
@@ -48,7 +49,7 @@ from coalg.shortcuts.families import (
 from coalg.shortcuts.images import known_image
 from coalg.shortcuts.mixtures import averaged, unlisted_mixture
 from coalg.shortcuts.parts import power_means
-from coalg.shortcuts.postponed import examples_of, is_postponed
+from coalg.shortcuts.postponed import examples_of, is_infinite, is_postponed
 from coalg.shortcuts.totals import moments_of
 from coalg.stored import Recipe
 from coalg.streams.infinite import InfiniteDist
@@ -208,14 +209,15 @@ def _as_polynomial(
         )
 
     try:
-        value = throughout(run, on_unknowns)
+        with refusing_long_floats():  # as pi is rounded, a multiple of it is no exact answer
+            value = throughout(run, on_unknowns)
         own = [run.case.made[i] for i in keys]
         if {v for v in variables_of(*split(value)) if v.judge is run} - set(own):
             return None
         if variables_of(split(value)[1]) & set(own):
             return None
         # A function may treat an unknown and an int differently, as `isinstance` does.
-        for x, _ in zip(outcomes, range(3), strict=False):
+        for x in outcomes if isinstance(outcomes, list) else islice(outcomes, 3):
             counts = [x[colour] for colour in colours] if colours else [x]
             point = {v: split(exact(numeric(c))) for v, c in zip(own, counts, strict=True)}
             if not agrees(evaluate(value, point), observe(x)):
@@ -267,6 +269,12 @@ def _in_a_row(law: Dist[Any], *functions: Any) -> tuple[Means, list[Terms]] | No
     if not isinstance(family := family_of(law), Factors | InOrder) or current_run():
         return None
     examples = examples_of(law)
+    if any(is_infinite(x) for row in examples for x in row):
+        return None
+    # A function may pick out None or a string among numbers, by a test that no unknown can hear of.
+    for kinds in {frozenset(map(type, column)) for column in zip(*examples, strict=True)}:
+        if len(kinds) > 1 and not all(hasattr(kind, "__float__") for kind in kinds):
+            return None
     found = [_of_a_row(f, examples) for f in functions]
     return None if None in found else (Means(family), found)  # type: ignore[return-value]
 
@@ -342,5 +350,8 @@ def covariance(law: Dist[Any], f: Any = None, g: Any = None) -> Number | None:
         f, g = itemgetter(0) if f is None else f, itemgetter(1) if g is None else g
     if (both := _in_a_row(law, f, g)) is not None:
         return both[0].covariance(*both[1])  # type: ignore[no-any-return]
-    joint = mean(law, lambda x: exact(f(x)) * exact(g(x))) if callable(f) and callable(g) else None
+    if not (callable(f) and callable(g)):
+        return None
+    first, second = observer(f), observer(g)
+    joint = mean(law, lambda x: first(x) * second(x))
     return None if joint is None else joint - law.expect(f) * law.expect(g)

@@ -1,17 +1,19 @@
 """Laws whose definition builds a table. Where that would be large, it waits until a question needs it."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
 from coalg.exact.errors import TooLargeError
-from coalg.exact.limits import check_size, current_limits, fits, limits
+from coalg.exact.limits import Limits, check_size, current_limits, fits, limits
+from coalg.exact.plain_numbers import is_float
 from coalg.exact.switch import shortcuts_are_on
 from coalg.kets.dist import Dist, chance_of, formula_of, from_formula, table_of
 from coalg.kets.formula import EAGER, Formula
 from coalg.kets.outcomes import holds_unknowns, unhashable
-from coalg.kets.sets import NONE, Outcomes
+from coalg.kets.sets import NONE, Listed, Outcomes
 from coalg.kets.tables import Table
 from coalg.shortcuts.families import Family
 from coalg.stored import Recipe
@@ -48,12 +50,17 @@ class Postponed(Outcomes[Any]):
     def __init__(self, make: Callable[[], Dist[Any]], fewest: int, examples: Sequence[Any]) -> None:
         self._make, self._fewest, self.examples = make, fewest, examples
         self.built: Dist[Any] | None = None
+        self._limits = current_limits()
         self.recipe = Recipe(Postponed, (make, fewest, examples))
 
     def listed(self) -> Dist[Any]:
         if self.built is None:
-            check_size("the table of this law", self._fewest)
-            self.built = self._make()
+            # Limits that were raised to make this law still hold for its table, unless others are set now.
+            now = current_limits()
+            room = Limits(*map(max, now, self._limits)) if now == Limits() else now
+            with limits(**room._asdict()):
+                check_size("the table of this law", self._fewest)
+                self.built = self._make()
         return self.built
 
     def read(self, x: Any) -> Any:
@@ -86,10 +93,24 @@ def fewest_in(law: Dist[Any]) -> int:
     return len(table_of(law)[0]) if (formula := formula_of(law)) is None else formula.outcomes.at_least()
 
 
+def is_infinite(x: Any) -> bool:
+    return isinstance(x, float) and math.isinf(x)
+
+
+def one_of_each_type(outcomes: Collection[T]) -> list[T]:
+    """The first three, one of every other type, and an infinite one."""
+    few, last = list(islice(outcomes, 3)), dict(zip(map(type, outcomes), outcomes, strict=True))
+    few += [x for kind, x in last.items() if kind not in map(type, few)]
+    return [*few, *islice(filter(is_infinite, outcomes), 1)] if any(map(is_float, few)) else few
+
+
 def examples_of(law: Dist[Any]) -> Sequence[Any]:
-    """One to three values of the form of a law's outcomes."""
+    """A few values of the form of a law's outcomes."""
     outcomes = table_of(law)[0] if (formula := formula_of(law)) is None else formula.outcomes
-    return outcomes.examples if isinstance(outcomes, Postponed) else list(islice(outcomes, 3))
+    if isinstance(outcomes, Postponed):
+        return outcomes.examples
+    is_listed = formula is None or isinstance(outcomes, Listed)
+    return one_of_each_type(outcomes) if is_listed else list(islice(outcomes, 3))
 
 
 def postponed(
@@ -108,5 +129,6 @@ def postponed(
 
     formula = Formula(look_up, outcomes, check=False)
     formula.family, formula.name, formula.recipe, formula.door = family, name, recipe, door
+    formula.examples = outcomes.examples
     formula.kernel = lambda: table_of(outcomes.listed())
     return from_formula(formula)

@@ -9,7 +9,7 @@ from typing import Any
 
 from coalg.exact import ring
 from coalg.exact.counting import rising
-from coalg.exact.errors import InvalidValueError
+from coalg.exact.errors import InvalidValueError, TooLargeError
 from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
@@ -27,12 +27,21 @@ from coalg.models.multisets.urn import PolyaUrn
 from coalg.prover.core.run import current_run
 from coalg.shortcuts.bags import in_dictionary_order
 from coalg.shortcuts.families import Draws, Factors, InOrder, family_of
-from coalg.shortcuts.postponed import Postponed, examples_of, fewest_in, is_large, postponed, table_at_hand
+from coalg.shortcuts.postponed import (
+    Postponed,
+    examples_of,
+    fewest_in,
+    is_large,
+    one_of_each_type,
+    postponed,
+    table_at_hand,
+)
 from coalg.stored import Recipe
 
 _DOOR = "[row], marginal, sample, and the moments of a polynomial in the row"
 _COUNTS = f"{_DOOR}; accumulate >> gives the law of its counts"
 _VAST = 10**18
+_DEEPEST = 64
 
 
 def one_draw(draws: Draws) -> Dist[Any]:
@@ -56,18 +65,25 @@ def _independent_chance(family: Factors, row: Any) -> Number:
     return ring.multiply_all([chance_of(family.laws[kind], x) ** k for (kind, x), k in times.items()])
 
 
+def _rows_from(choices: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
+    """A few rows, in which each position takes each of its choices. Neighbours are alike in the first."""
+    most = max(map(len, choices), default=0)
+    rows = [tuple([few[(i + j) % len(few)] for i, few in enumerate(choices)]) for j in range(most)]
+    return [tuple([few[0] for few in choices]), *rows]
+
+
 def side_by_side(factors: Sequence[Dist[Any]]) -> Dist[Any]:
     """`tensor`, with its table postponed."""
     laws = {id(law): law for law in factors}
     kind_of = {key: kind for kind, key in enumerate(laws)}
-    family = Factors(tuple(laws.values()), tuple([kind_of[id(law)] for law in factors]))
+    depth = 1 + max([x.depth for x in map(family_of, laws.values()) if isinstance(x, Factors)], default=0)
+    if depth > _DEEPEST:
+        raise TooLargeError(f"these tuples nest more than {_DEEPEST} deep; tensor(a, b, c) makes a flat row")
+    family = Factors(tuple(laws.values()), tuple([kind_of[id(law)] for law in factors]), depth)
     few, count = [examples_of(law) for law in family.laws], 1
     for kind, copies in Counter(family.kinds).items():
         count = min(count * fewest_in(family.laws[kind]) ** min(copies, 64), _VAST)
-    examples = [
-        tuple([few[kind][(i * j + j) % len(few[kind])] for i, kind in enumerate(family.kinds)])
-        for j in range(3)
-    ]
+    examples = _rows_from([few[kind] for kind in family.kinds])
     return postponed(
         family,
         f"a row of {len(factors):,} independent outcomes",
@@ -104,8 +120,7 @@ def _ordered_chance(draws: Draws, row: Any) -> Number:
 def _in_order(draws: Draws, recipe: Recipe, make: Callable[[], Dist[Any]], fewest: int) -> Dist[Any]:
     n, urn, _ = draws
     check_size("these sequences", n)
-    colours = [x for x, a in urn.items() if not is_zero(a)]
-    examples = [tuple([colours[(i + 1) * j % len(colours)] for i in range(n)]) for j in range(3)]
+    examples = _rows_from([one_of_each_type(without_zeros(urn))] * n)
     outcomes, chance = Postponed(make, fewest, examples), partial(_ordered_chance, draws)
     return postponed(InOrder(draws), f"a row of {n:,} draws", recipe, outcomes, chance, _COUNTS)
 

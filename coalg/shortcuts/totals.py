@@ -35,6 +35,7 @@ from coalg.shortcuts.postponed import (
     Postponed,
     examples_of,
     fewest_in,
+    is_infinite,
     is_large,
     postponed,
     table_at_hand,
@@ -207,6 +208,8 @@ def summed(parts: Sequence[tuple[Dist[Any], int]]) -> Dist[Any] | None:
     """The law of the sum of so many copies of each law, if they are all of numbers or all of multisets."""
     few = [examples_of(law) for law, _ in parts]
     if not any(all(isinstance(x, kind) for xs in few for x in xs) for kind in (numbers.Real, Multiset)):
+        return None
+    if any(is_infinite(x) for xs in few for x in xs):
         return None
     (law, n), *others = parts
     if not others and (table := table_at_hand(law)) and table[0].keys() == {0, 1}:

@@ -1,7 +1,9 @@
 """Long rows answer with no table. At small sizes they are checked against rows that are listed by hand."""
 
+import functools
 import itertools
 import math
+import operator
 import pickle
 import random
 from fractions import Fraction as F
@@ -11,6 +13,7 @@ import brute
 import pytest
 
 from coalg import *
+from coalg.sampling import sample
 from coalg.shortcuts.postponed import is_postponed
 
 DIE, DECK = uniform(range(1, 7)), Multiset.of(range(52))
@@ -216,3 +219,56 @@ def test_refusals_name_what_answers():
     with pytest.raises(IndexError):
         rolls.expect(lambda row: row[1000])
     assert "too large to show" in repr(rolls)
+
+
+@pytest.mark.parametrize("odd", [None, "x", (1,)])
+def test_a_function_may_pick_out_an_entry_that_is_no_number(odd):
+    entries = [1, 2, 3, 4, odd]
+    with limits(outcomes=100):
+        laws = iid(4)(uniform(entries)), arrange(Multiset.of(entries)), tensor(DIE, uniform(entries))
+    for law in laws:
+        assert is_postponed(law)
+        assert law.expect(lambda row: row[1] is None or isinstance(row[1], str | tuple)) == F(1, 5)
+
+
+def test_an_odd_outcome_is_found_in_a_formula_too():
+    law = Dist.from_formula(lambda _: F(1, 301), [*range(300), None])
+    with limits(outcomes=100):
+        rows = law @ DIE
+    assert rows.expect(lambda row: row[0] is None) == F(1, 301)
+
+
+def test_a_function_may_tell_numbers_by_their_type():
+    with limits(outcomes=100):
+        rows = iid(3)(uniform([1, 2, 3, 4, 5.5]))
+    assert rows.expect(lambda row: isinstance(row[1], float)) == F(1, 5)
+    assert iid(100)(uniform([1, 2, 3, 4, 5.5])).expect(sum) == 310
+
+
+def test_an_infinite_entry_is_left_to_the_table():
+    with limits(outcomes=100):
+        waits = iid(3)(uniform([1.0, 2.0, 3.0, math.inf, 4.0]))
+    assert waits.map(sum)[math.inf] == 1 - F(4, 5) ** 3
+    assert float(waits.moment(3, lambda row: row[0] * row[1])) == math.inf
+
+
+def test_a_row_that_cannot_be_added_says_so_at_once():
+    with limits(outcomes=100):
+        rows = iid(3)(uniform([1, 2, 3, "x"]))
+    with pytest.raises(TypeError):
+        rows.map(sum)
+
+
+def test_limits_that_were_raised_to_make_a_row_hold_for_its_table():
+    with limits(outcomes=3 * 10**6):
+        wide = uniform(range(2 * 10**6 + 1))
+    with limits(outcomes=10**6):
+        brute.refuses(TooLargeError, "entries", len, wide)
+    assert len(wide) == 2 * 10**6 + 1
+
+
+def test_pairs_of_pairs_too_deep_for_python_are_refused():
+    brute.refuses(TooLargeError, "flat row", functools.reduce, operator.matmul, [DIE] * 400)
+    deep = functools.reduce(operator.matmul, [DIE] * 65)
+    assert pickle.loads(pickle.dumps(deep)) == deep
+    assert sample(deep, rng=1) in deep

@@ -207,3 +207,32 @@ def test_moments_by_ratios():
     assert law._stored is None
     listed = Dist(dict(law))
     assert answers == (listed.mean(), listed.variance(), listed.moment(3))
+
+
+def test_a_rounded_factor_gives_no_exact_mean():
+    with limits(outcomes=100):
+        total = uniform(range(1, 7)).iid_sum(10)
+    for law, mean in ((total, 35), (binomial(3300)("1/3"), 1100)):
+        found = law.expect(lambda k: k * math.pi)
+        assert isinstance(found, Real)
+        assert float(found) == pytest.approx(mean * math.pi)
+
+
+def test_a_mixture_has_the_covariance_of_events_and_of_decimals():
+    with limits(outcomes=100):
+        law = binomial(9) >> uniform([0, F(1, 2)])
+    assert is_postponed(law)
+    assert law.covariance(lambda k: k == 0, lambda k: k == 9) == -F(513, 1024) * F(1, 1024)
+    assert isinstance(law.covariance(lambda k: math.log(k + 2), lambda k: k), Real)
+
+
+def test_a_mixture_is_large_if_its_widest_row_is():
+    draws = multinomial(6000) >> uniform([uniform("ab"), uniform("abc")])
+    assert draws.marginal("c").mean() == 1000
+
+
+def test_ket_text_is_no_key_of_a_large_law_of_multisets():
+    draws = multinomial(6000) >> uniform([uniform("abc"), uniform("abd")])
+    brute.refuses(InvalidTypeError, "Multiset", draws.__getitem__, "6000|a>")
+    assert "6000|a>" not in draws
+    assert draws[Multiset("6000|a>")] == F(1, 3**6000)
