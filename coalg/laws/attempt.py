@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from coalg.exact.errors import CoalgError
-from coalg.exact.polynomial import POSITIVE, ZERO
+from coalg.exact.polynomial import POSITIVE, ZERO, Variable, variables_of
 from coalg.exact.switch import without_shortcuts
+from coalg.exact.symbolic import variables_in
 from coalg.laws import hunting
 from coalg.laws.agreement import disagrees
 from coalg.laws.body import Quantified
@@ -21,7 +22,8 @@ from coalg.laws.testing import TESTED_DEPTH, Tester
 from coalg.laws.verdict import Scope
 from coalg.prover.core.case import Case
 from coalg.prover.core.doubts import SPENT, Doubt, doubt_for, users_line
-from coalg.prover.core.solver import Solver
+from coalg.prover.core.solver import Solver, is_linear
+from coalg.prover.core.unknowns import sources
 from coalg.prover.kit import new_run
 from coalg.streams.comparison import Difference
 
@@ -55,6 +57,8 @@ class Attempt:
         self._claiming: list[Case] = []
         self._grows: dict[Path, bool] = {}
         """For each unknown size, whether some case with a claim leaves it without a bound."""
+        self.restricted: dict[str, None] = {}
+        """The arguments with a size that is excluded on a condition which may or may not bound it."""
         self._names: dict[str, Path] = {}
         self._lead_in = max((trial.longest + 1 for trial in tester.passed if trial.longest), default=0)
         self._hunts, self._cross_checks, self._solver = _HUNTS, 40, Solver()
@@ -121,6 +125,8 @@ class Attempt:
             pass
         except (Exception, SystemExit) as error:
             run.doubts.append(doubt_for(error))
+        if not claims:
+            self._note_exclusion(origin)
         at_all_depths = any(readings[id(claim)][1].at_all_depths for claim in claims if id(claim) in readings)
         self.unbounded |= at_all_depths
         self.bounded |= any(claim.depth or (claim.on and are_whole(claim.on)) for claim in claims)
@@ -134,6 +140,17 @@ class Attempt:
         for path, n in origin.sizes.items():
             self._grows[path] = self._grows.get(path) or not self.run.entails(_FAR - n, POSITIVE)
         del self.run.steps[recorded:]
+
+    def _note_exclusion(self, origin: Generic) -> None:
+        """`_note_bounds` finds the bounds that linear conditions set, but not one such as 2**n <= 100."""
+        unclear: set[Variable] = set()
+        for condition in self.run.case.path:
+            used = variables_of(condition.subject)
+            if not is_linear((condition,)) or sources(used) != used:
+                unclear |= sources(used)
+        for path, n in origin.sizes.items():
+            if not unclear.isdisjoint(sources(variables_in(n))):
+                self.restricted[path[0]] = None
 
     def _has_known_size(self) -> bool:
         """Whether this case has fixed a size that the domain leaves open."""

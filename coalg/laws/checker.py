@@ -62,7 +62,7 @@ def check(law: Quantified, heading: Proof, seed: int, examples: int, budget: int
         reason, advice, line = prover.doubts[0]
         return Verdict(status="tested", reason=reason, advice=advice, line=line, **common)
     common["proof"] = common["proof"]._replace(cases=prover.cases)
-    fixed = tuple(f"{name} has {' and '.join(facts)}" for name, facts in prover.fixed.items())
-    return Verdict(
-        status="proved", scope=prover.scope(), fixed=fixed if prover.scope() == "all sizes" else (), **common
-    )
+    if (scope := prover.scope()) == "all sizes":
+        common["fixed"] = tuple(f"{name} has {' and '.join(facts)}" for name, facts in prover.fixed.items())
+        common["restricted"] = tuple(prover.restricted)
+    return Verdict(status="proved", scope=scope, **common)

@@ -338,7 +338,7 @@ def channels(
 
 
 def predicates(labels: Iterable[T] | int, *, closed: bool = False) -> Domain[Predicate[Any]]:
-    """Soft predicates with values in (0, 1), or in [0, 1] if `closed`.
+    """Soft predicates on just these labels, with values in (0, 1), or in [0, 1] if `closed`.
 
     >>> predicates("ab")
     <predicates from ['a', 'b'] to (0, 1)>
@@ -347,7 +347,7 @@ def predicates(labels: Iterable[T] | int, *, closed: bool = False) -> Domain[Pre
 
     def build(supply: Supply) -> Predicate[Any]:
         _fix_labels(supply, names, "outcome")
-        return Predicate(_table(supply, names, values))
+        return Predicate(_table(supply, names, values), names)
 
     return Domain(lambda: f"predicates from {brief(list(names))} to {values.description}", build)
 

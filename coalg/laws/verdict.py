@@ -43,6 +43,8 @@ class Verdict(Mathematical):
     erratum: bool = False
     fixed: tuple[str, ...] = ()
     """What a proof for all sizes does not vary, such as the number of colours."""
+    restricted: tuple[str, ...] = ()
+    """The arguments of such a proof that a hypothesis restricts, and may even bound, as 2**n <= 100 does."""
     line: str = ""
     """The user's line that stopped the proof."""
     advice: str = ""
@@ -64,8 +66,9 @@ class Verdict(Mathematical):
         if self.status == "tested":
             line, advice = self.line and f" ({self.line})", self.advice and f"; {self.advice}"
             return f"{self.examples} examples; no proof, as {self.reason}{line}{advice}"
-        if self.fixed:
-            return f"fixed: {', '.join(self.fixed)}"
+        notes = {"fixed": self.fixed, "restricted, and perhaps bounded, by a hypothesis": self.restricted}
+        if any(notes.values()):
+            return "; ".join(f"{kind}: {', '.join(parts)}" for kind, parts in notes.items() if parts)
         return f"at {inputs}: {self.reason}" if inputs else self.reason
 
     def to_dict(self) -> dict[str, Any]:

@@ -350,6 +350,36 @@ def test_a_hypothesis_that_bounds_a_size_narrows_the_scope(hypothesis, scope):
     assert (verdict.status, verdict.scope) == ("proved", scope)
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "restricted"),
+    [
+        (lambda n, x, r: 2**n <= 100, ("n",)),
+        (lambda n, x, r: factorial(n) <= 1000, ("n",)),
+        (lambda n, x, r: n % 2 == 0, ("n",)),
+        (lambda n, x, r: 2 ** length(x) <= 16, ("x",)),
+        (lambda n, x, r: 100 * r > 1 and r * 2**n < 1, ("n",)),
+        (lambda n, x, r: n >= 3 and 2 * r * r < 1, ()),
+    ],
+)
+def test_a_hypothesis_that_may_bound_a_size_is_named(hypothesis, restricted):
+    def body(n, x, r):
+        assume(hypothesis(n, x, r))
+        return AtMost(n * r, n)
+
+    verdict = check(body, n=sizes(), x=lists(U), r=U)
+    assert (verdict.status, verdict.restricted) == ("proved", restricted)
+    assert ("perhaps bounded" in repr(verdict)) == bool(restricted)
+
+
+def test_predicates_are_compared_on_their_labels():
+    def status(body):
+        return check(body, p=predicates("ab")).status
+
+    assert status(lambda p: LessThan(p & p, p)) == "proved"
+    assert status(lambda p: Equal(~p, Predicate({x: 1 - p(x) for x in "ab"}))) == "proved"
+    assert status(lambda p: Equal(~p, Predicate({"a": 1 - p("a")}))) == "refuted"
+
+
 def test_a_later_domain_can_bound_a_size():
     assert (
         check(lambda n, k: AtMost(n + k, 3), n=sizes(), k=lambda n: sizes(0, 3 - n)).scope == "listed sizes"
