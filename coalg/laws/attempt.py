@@ -23,7 +23,7 @@ from coalg.laws.verdict import Scope
 from coalg.prover.core.case import Case
 from coalg.prover.core.doubts import SPENT, Doubt, doubt_for, users_line
 from coalg.prover.core.solver import Solver, is_linear
-from coalg.prover.core.unknowns import sources
+from coalg.prover.core.unknowns import Unknown, sources
 from coalg.prover.kit import new_run
 from coalg.streams.comparison import Difference
 
@@ -146,7 +146,7 @@ class Attempt:
         unclear: set[Variable] = set()
         for condition in self.run.case.path:
             used = variables_of(condition.subject)
-            if not is_linear((condition,)) or sources(used) != used:
+            if not is_linear((condition,)) or any(isinstance(v, Unknown) and v.kind for v in used):
                 unclear |= sources(used)
         for path, n in origin.sizes.items():
             if not unclear.isdisjoint(sources(variables_in(n))):
