@@ -4,7 +4,9 @@ Each family has a basis of polynomials whose means are known: falling factorials
 for Ewens's tables, and rising factorials of theta/alpha + the tables where alpha is not 0.
 """
 
+import numbers
 from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
 from itertools import islice, product
 from math import comb, prod
 from operator import itemgetter, methodcaller, mul
@@ -19,7 +21,7 @@ from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
 from coalg.exact.polynomial import Variable, coefficients, variables_of
 from coalg.exact.switch import shortcut
-from coalg.exact.symbolic import Number, evaluate, exact, share, split, symbol_for
+from coalg.exact.symbolic import Number, Symbolic, evaluate, exact, share, split, symbol_for
 from coalg.kets.averages import numeric, observer
 from coalg.kets.dist import Dist, formula_of
 from coalg.kets.formula import EAGER
@@ -265,16 +267,18 @@ def _of_a_row(f: Any, examples: Sequence[tuple[Any, ...]]) -> Terms | None:
     }
 
 
+def _is_a_quantity(kind: type) -> bool:
+    return issubclass(kind, numbers.Number | Symbolic) and not issubclass(kind, bool | Enum)
+
+
 def _in_a_row(law: Dist[Any], *functions: Any) -> tuple[Means, list[Terms]] | None:
     if not isinstance(family := family_of(law), Factors | InOrder) or current_run():
         return None
     examples = examples_of(law)
-    if any(is_infinite(x) for row in examples for x in row):
+    # A function may pick out None, True or an enum's member with `is`, which no unknown can hear of.
+    entries = [x for row in examples for x in row]
+    if any(map(is_infinite, entries)) or not all(map(_is_a_quantity, set(map(type, entries)))):
         return None
-    # A function may pick out None or a string among numbers, by a test that no unknown can hear of.
-    for kinds in {frozenset(map(type, column)) for column in zip(*examples, strict=True)}:
-        if len(kinds) > 1 and not all(hasattr(kind, "__float__") for kind in kinds):
-            return None
     found = [_of_a_row(f, examples) for f in functions]
     return None if None in found else (Means(family), found)  # type: ignore[return-value]
 

@@ -1,5 +1,6 @@
 """Long rows answer with no table. At small sizes they are checked against rows that are listed by hand."""
 
+import enum
 import functools
 import itertools
 import math
@@ -229,6 +230,18 @@ def test_a_function_may_pick_out_an_entry_that_is_no_number(odd):
     for law in laws:
         assert is_postponed(law)
         assert law.expect(lambda row: row[1] is None or isinstance(row[1], str | tuple)) == F(1, 5)
+
+
+@pytest.mark.parametrize("kind", [enum.Enum, enum.IntEnum])
+def test_a_function_may_pick_out_entries_by_identity(kind):
+    suit = kind("Suit", "a b c d e")
+    with limits(outcomes=100):
+        cards, flips = iid(3)(uniform(suit)), iid(4)(uniform([False, True]))
+    assert is_postponed(cards)
+    assert is_postponed(flips)
+    assert cards.expect(lambda row: row[0] is suit.e) == F(1, 5)
+    assert flips.expect(lambda row: all(x is True for x in row)) == F(1, 16)
+    assert iid(1000)(uniform([False, True])).expect(sum) == 500
 
 
 def test_an_odd_outcome_is_found_in_a_formula_too():
