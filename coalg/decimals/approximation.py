@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, ItemsView, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 from coalg.decimals.choice import route_of
@@ -138,6 +138,8 @@ class Approximation(Distribution[K]):
 
         def roughly() -> Any:
             direct = self.route.expect(None if f is None else value)
+            if direct is None and self.route.has_tail:
+                direct = self.route.validity(value)
             return (
                 self._decimals.expectation(value, stated) if direct is None else self._decimals.shown(direct)
             )
@@ -212,10 +214,9 @@ class Approximation(Distribution[K]):
         if self.route.is_exact and isinstance(self.law, Dist):
             with suppress(TooLargeError):
                 return self.law.quantile(level)  # type: ignore[no-any-return]
-        ends = self.route.ends if self.route.reaches_its_ends else None
-        if ends and level in (0, 1) and (end := ends[int(level)]) is not None:
-            return end  # type: ignore[return-value]
         with precision(self._decimals.working_bits):
+            if level in (0, 1) and (end := self.route.end(int(level))) is not None:
+                return end  # type: ignore[no-any-return]
             if 0 < level < 1 and (direct := self.route.quantile(level, self.digits)) is not None:
                 return direct  # type: ignore[no-any-return]
         try:
@@ -226,13 +227,13 @@ class Approximation(Distribution[K]):
             raise
 
     def _searched(self, level: Rational) -> K:
-        reached, is_sure = self._decimals.first_reaching(level)
-        if reached and is_sure:
-            return reached[0]  # type: ignore[no-any-return]
-        with suppress(*_OUT_OF_REACH):  # a tie, which only an exact cdf can show
-            if reached and _cdf_in(self.route.exact, reached[0]) >= level:
-                return reached[0]  # type: ignore[no-any-return]
-        raise UndecidedError(f"no cdf within reach can be shown to be the first to reach the level {level!r}")
+        @cache
+        def exactly_reaches(x: K) -> bool:
+            with suppress(*_OUT_OF_REACH):
+                return bool(_cdf_in(self.route.exact, x) >= level)
+            return False
+
+        return self._decimals.first_reaching(level, exactly_reaches)  # type: ignore[no-any-return]
 
     def median(self) -> K:
         """The lower median, `quantile(1/2)`.

@@ -116,6 +116,9 @@ class OverBeta(Route):
 
         return Enclosure({y: mixed(chance) for y, chance in row.items()}, ball(0))
 
+    def end(self, side: int) -> Real | None:
+        return decimal(side) if isinstance(self.law, Beta) else None
+
     def quantile(self, level: Rational, digits: int) -> Real | int | None:
         if not isinstance(self.law, Beta):
             is_count = isinstance(self._row(Variable("x")), OnNaturals)

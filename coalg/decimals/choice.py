@@ -25,7 +25,7 @@ from coalg.models.partitions.restaurant import CRP
 from coalg.models.partitions.updown import Skewer
 from coalg.models.populations.jumps import Poisson
 from coalg.models.priors.beta import Beta
-from coalg.shortcuts.families import Hits, Openings
+from coalg.shortcuts.families import Hits, Mix, Openings
 from coalg.shortcuts.parts import positive_ratios
 from coalg.stored import Recipe
 from coalg.streams.infinite import InfiniteDist
@@ -33,6 +33,9 @@ from coalg.streams.infinite import InfiniteDist
 
 def _by_formula(law: Dist[Any]) -> Route | None:
     formula = formula_of(law)
+    if formula and isinstance(mix := formula.family, Mix):
+        mixed = Mixed(law, mix.row, Listed(mix.prior), route_of)
+        return mixed if any(isinstance(mixed.row(x), counts.Counts) for x in mix.prior) else None
     if formula is None or not isinstance(span := formula.outcomes, Span) or span.is_unknown:
         return None
     match formula.family:
@@ -52,7 +55,7 @@ def _by_formula(law: Dist[Any]) -> Route | None:
 
 def _of_a_model(law: Distribution[Any]) -> Route | None:
     match law:
-        case Poisson(rate=Rational() as rate):
+        case Poisson(rate=rate):
             return counts.poisson_counts(law, rate)
         case InfiniteDist(recipe=Recipe("geometric", (Rational() as p,))):
             return Geometric(law, p)
@@ -80,5 +83,5 @@ def route_of(law: Distribution[Any]) -> Route:
         base = route_of(law.base)
         if isinstance(law, Conditioned):
             return Given(law, base)
-        return Mapped(law, base) if isinstance(law, Image) else Mixed(law, base, route_of)
+        return Mapped(law, base) if isinstance(law, Image) else Mixed(law, law.argument, base, route_of)
     return _of_a_model(law) or (Stick(law) if isinstance(law, InfiniteDist) else Unlisted(law))

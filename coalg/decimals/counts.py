@@ -3,17 +3,17 @@
 Where that ratio never rises, a tail is less than a geometric series, and only the bulk is walked through.
 """
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from coalg.decimals.routes import Enclosure, Route, ball_of
+from coalg.decimals.routes import Enclosure, Route, ball_of, decimal
 from coalg.exact.balls import Ball, ball
 from coalg.exact.errors import InvalidValueError, UndecidedError
 from coalg.exact.inputs import whole_or_none
 from coalg.exact.limits import check_size, current_limits
 from coalg.exact.rational import Rational
+from coalg.exact.symbolic import Number
 from coalg.kets.dist import Dist
 from coalg.kets.distribution import Distribution
 from coalg.shortcuts.families import Hits
@@ -33,7 +33,7 @@ class Counts(Route):
         law: Distribution[int],
         ends: tuple[int, int | None],
         at: Callable[[int], Ball],
-        ratio: Callable[[int], tuple[int, int]],
+        ratio: Callable[[int], tuple[Ball | int, int]],
         *,
         falls: bool = True,
     ) -> None:
@@ -55,7 +55,7 @@ class Counts(Route):
             low, high = (low, middle) if is_past(middle := (low + high) // 2) else (middle, high)
         return high
 
-    def _step(self, k: int, side: int) -> tuple[int, int]:
+    def _step(self, k: int, side: int) -> tuple[Ball | int, Ball | int]:
         return self.ratio(k) if side > 0 else self.ratio(k - 1)[::-1]
 
     def _walk(self, k: int, side: int, depth: int) -> Enclosure:
@@ -63,7 +63,7 @@ class Counts(Route):
         most = current_limits().outcomes // 2 if self.falls else current_limits().outcomes
         if self._is_inside((far := k + side * most) + side):
             up, down = self._step(far, side)
-            if not self.falls or most * (math.log2(down) - math.log2(up)) < depth:
+            if not self.falls or not most * (ball(1) * down / up).log_base(2) > depth:
                 check_size(_WHAT, 2 * most + 2)
         found = {k: (term := self.at(k))}
         small = term * ball(2) ** -depth
@@ -83,6 +83,11 @@ class Counts(Route):
             return self._walk(self.low, 1, depth)
         left, right = (self._walk(self._mode(), side, depth + 1) for side in (-1, 1))
         return Enclosure(dict(reversed(left.chances.items())) | right.chances, left.lost + right.lost)
+
+    def between(self, low: int, high: int | None, bits: int, depth: int) -> Enclosure | None:
+        return (
+            Counts(self.law, (low, high), self.at, self.ratio).enclosure(bits, depth) if self.falls else None
+        )
 
     def chance(self, x: Any) -> Ball | None:
         k = whole_or_none(x)
@@ -126,11 +131,20 @@ def hits(law: Dist[int], family: Hits) -> Route:
     return _Hits(law, ends, at, ratio, falls=min(own, rest) >= step)
 
 
-def poisson_counts(law: Distribution[int], rate: Rational) -> Route:
-    def at(k: int) -> Ball:
-        return (-ball_of(rate)).exp() * ball_of(rate) ** k / _factors(1, k, 1)
+def poisson_counts(law: Distribution[int], rate: Number) -> Route:
+    from flint import ctx
 
-    return Counts(law, (0, None if rate else 0), at, lambda k: (rate.numerator, (k + 1) * rate.denominator))
+    real = decimal(rate)
+
+    def at(k: int) -> Ball:
+        x = real.ball(ctx.prec)
+        return (-x).exp() * x**k / _factors(1, k, 1)
+
+    def ratio(k: int) -> tuple[Ball | int, int]:
+        top, bottom = rate.as_integer_ratio() if isinstance(rate, Rational) else (real.ball(ctx.prec), 1)
+        return top, (k + 1) * bottom
+
+    return Counts(law, (0, None if rate != 0 else 0), at, ratio)
 
 
 def failures(law: Distribution[int], n: int, p: Rational) -> Route:

@@ -6,7 +6,7 @@ from functools import cache
 from operator import mul
 from typing import Any
 
-from coalg.decimals.routes import Enclosure, Route, ball_of, decimal
+from coalg.decimals.routes import Enclosure, Route, ball_of, decimal, open_tie
 from coalg.exact.balls import Ball, ball, precision, rising_precisions
 from coalg.exact.errors import InvalidValueError, TooLargeError, UndecidedError
 from coalg.exact.rational import Rational
@@ -18,6 +18,14 @@ from coalg.kets.outcomes import by_value, find
 
 _GUARD_BITS = 160
 _BY_THE_TAIL = "; a look-up, cdf, quantile, or prob of a set, a range or comparisons has all its digits"
+
+
+def _why(found: Enclosure) -> str:
+    if found.lost >= 1:
+        return ", since the condition is impossible, or too rare to be told from what is out of reach"
+    return (
+        f", since a mass of up to {found.lost.str(2, radius=False)} is out of reach" if found.lost > 0 else ""
+    )
 
 
 class Refiner:
@@ -90,10 +98,9 @@ class Refiner:
             return self._real(x)
         what = what or f"the answer is known only as {x.str(self.digits)}, short of"
         advice = _BY_THE_TAIL if self.route.has_tail else ""
-        raise UndecidedError(
-            f"{what} {self.digits} digits, since a mass of up to {found.lost.str(2, radius=False)} is out of "
-            f"reach; ask for fewer digits, or raise coalg.limits{advice}"
-        )
+        if not found.lost >= 1:
+            advice = f"; ask for fewer digits, or raise coalg.limits{advice}"
+        raise UndecidedError(f"{what} {self.digits} digits{_why(found)}{advice}")
 
     def chance(self, x: Any) -> Real:
         def measure(found: Enclosure) -> Ball:
@@ -146,23 +153,33 @@ class Refiner:
 
         return self._enclosed(measure)
 
-    def first_reaching(self, level: Rational) -> tuple[list[Any], bool]:
-        """The first outcome whose cdf may reach a level, if any does; and whether it is sure to."""
+    def first_reaching(self, level: Rational, exactly: Callable[[Any], bool]) -> Any:
+        """The first outcome whose cdf reaches a level. A tie is put to `exactly`, which says if one does."""
         reached: list[Any] = []
 
         def measure(found: Enclosure) -> Ball:
             """That cdf, less the level."""
             gap, reached[:] = found.slack() - ball_of(level), []
             for x in in_line(found.chances):
-                if not gap < 0:
+                if not gap < 0 and (reached or not gap.is_zero()):  # the level 0 starts at 0
                     break
                 gap, reached[:] = gap + found.chances[x], [x]
             return gap
 
-        found, gap = self._refined(measure, lambda gap: gap > 0)
-        with precision(self.working_bits):
-            measure(found)
-        return reached, bool(gap > 0)
+        def is_tie(gap: Ball) -> bool:
+            return bool(reached and gap.rad() * 2**60 < ball_of(min(level, 1 - level)))
+
+        found, gap = self._refined(measure, lambda gap: gap > 0 or (is_tie(gap) and exactly(reached[0])))
+        if reached and (gap > 0 or exactly(reached[0])):
+            return reached[0]
+        if is_tie(gap):
+            raise open_tie(reached[0], level)
+        if level in (0, 1):
+            end = "greatest" if level else "least"
+            raise UndecidedError(
+                f"the level {level!r} asks for the {end} outcome, and none is found to be that"
+            )
+        raise UndecidedError(f"no outcome is shown to be the first to reach the level {level!r}{_why(found)}")
 
     def likely(self) -> dict[Any, Real]:
         """The chances of outcomes that leave less than 10^-digits to the others."""

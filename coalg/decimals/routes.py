@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from coalg.exact.balls import Ball, ball, precision
-from coalg.exact.errors import InvalidTypeError, UndecidedError, brief
+from coalg.exact.errors import InvalidTypeError, TooLargeError, UndecidedError, brief
 from coalg.exact.limits import fits
 from coalg.exact.rational import Rational
 from coalg.exact.real import Real, as_real
@@ -16,6 +16,7 @@ from coalg.kets.dist import Dist, formula_of, support_of
 from coalg.kets.distribution import Distribution
 from coalg.kets.formula import EAGER
 from coalg.kets.tables import is_plain
+from coalg.shortcuts.postponed import is_postponed
 from coalg.streams.naturals import OnNaturals
 
 _FARTHEST = 2048
@@ -54,6 +55,12 @@ def series_of_length(length: int) -> Iterator[Callable[[list[Any]], Any]]:
             ctx.cap = before
 
 
+def open_tie(x: Any, level: Rational) -> UndecidedError:
+    return UndecidedError(
+        f"the cdf at {brief(x)} cannot be told from the level {level!r}, and its exact value is out of reach"
+    )
+
+
 def least_with(cdf: Callable[[int], Any], level: Rational, exactly: Callable[[int], Any]) -> int:
     """The least natural whose cdf, exact or a `Real`, is at least a level. `exactly` settles a tie."""
 
@@ -61,7 +68,10 @@ def least_with(cdf: Callable[[int], Any], level: Rational, exactly: Callable[[in
         gap = cdf(k) - level
         if isinstance(gap, Real) and (sign := gap.sign()) is not None:
             return sign >= 0
-        return bool(exactly(k) >= level if isinstance(gap, Real) else gap >= 0)
+        try:
+            return bool(exactly(k) >= level if isinstance(gap, Real) else gap >= 0)
+        except (TooLargeError, UndecidedError):
+            raise open_tie(k, level) from None
 
     low, high = -1, 0
     while not reaches(high):
@@ -129,6 +139,14 @@ class Route:
             return None
         return range(self.ends[0], self.ends[1] + 1)
 
+    def end(self, side: int) -> Any:
+        """Its least outcome for the side 0, and its greatest for 1, if that is known."""
+        return self.ends[side] if self.ends and self.reaches_its_ends else None
+
+    def between(self, low: int, high: int | None, bits: int, depth: int) -> Enclosure | None:
+        """An enclosure of a stretch within the ends alone, if it can be had however rare that is."""
+        return None
+
     def chance(self, x: Any) -> Ball | None:
         """The probability of one outcome, if that has a formula."""
         return None
@@ -163,7 +181,8 @@ class Listed(Route):
 
     def __init__(self, law: Dist[Any]) -> None:
         super().__init__(law)
-        if ((formula := formula_of(law)) is None or formula.outcomes.at_least() <= EAGER) and law.is_symbolic:
+        is_small = (formula := formula_of(law)) is None or formula.outcomes.at_least() <= EAGER
+        if is_small and not is_postponed(law) and law.is_symbolic:
             raise InvalidTypeError("a law with symbols has no decimals; give them values with .subs()")
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:

@@ -102,7 +102,7 @@ class SkewerCount(Route):
     def __init__(self, law: InfiniteDist, skewer: Skewer, name: str) -> None:
         super().__init__(law)
         self.skewer, self.name, self.exact, self.ends = skewer, name, _Ties(law), (0, None)
-        start = skewer.start
+        start, self.reaches_its_ends = skewer.start, skewer.level != 0
         self._power = {"customers": sum(start), "tables": len(start), "leftmost": max(start, default=0)}[name]
         """The highest power of a series that it takes."""
 

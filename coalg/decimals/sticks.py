@@ -16,6 +16,7 @@ from coalg.exact.errors import InvalidValueError, TooLargeError, UndecidedError
 from coalg.exact.inputs import whole_or_none
 from coalg.exact.limits import check_size, current_limits
 from coalg.exact.rational import ONE, ZERO, Rational
+from coalg.shortcuts.postponed import is_large
 from coalg.shortcuts.progress import progress
 from coalg.streams.hypergeometric import Series
 from coalg.streams.infinite import InfiniteDist
@@ -87,6 +88,15 @@ class Stick(Route):
         self._last = (bits, most), Enclosure(chances, left.upper().max(ball(0)))
         return self._last[1]
 
+    def end(self, side: int) -> int | None:
+        return 0 if side == 0 and self.law[0] != 0 else None
+
+    def between(self, low: int, high: int | None, bits: int, depth: int) -> Enclosure | None:
+        if high is None or is_large(high):
+            return None
+        pieces = enumerate(islice(self._pieces(), low, high + 1), low)
+        return Enclosure({k: p for k, (p, _) in pieces if not p.is_zero()}, ball(0))
+
     def chance(self, x: Any) -> Ball | None:
         if (k := whole_or_none(x)) is not None and k > _NEAR and self.tail:
             if (breaks := self.law.breaks) is not None and shape_of(breaks):
@@ -122,9 +132,13 @@ class Geometric(Stick):
     def __init__(self, law: InfiniteDist, p: Rational) -> None:
         super().__init__(law)
         self.walk, self.tail = failures(law, 1, p), Tail(law, 0, [[Series(INDEX, ONE, 1 - p, [], [])]])
+        self.ends = self.walk.ends
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
         return self.walk.enclosure(bits, depth)
+
+    def between(self, low: int, high: int | None, bits: int, depth: int) -> Enclosure | None:
+        return self.walk.between(low, high, bits, depth)
 
     def expect(self, f: Callable[[Any], Any] | None) -> Any:
         return self.walk.expect(f)

@@ -124,14 +124,14 @@ class ByStirling(Route):
             return stirling_balls(more, n - k * self.alpha, self.alpha, min(length, self.room + 1))
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
-        length, working = 64, 4 * depth + 2 * self.family.more.bit_length()
+        length, working = 64, depth + 4 * bits + 64 + 2 * self.family.more.bit_length()
         chances, left, small = {}, ball(1), ball(2) ** -depth
         with precision(working), progress("adding up chances", 1) as done:
             numbers = self._stirling(length, working)
             for j, weight in zip(range(self.room + 1), self._weights(), strict=False):
                 if j == length:
                     numbers = self._stirling(length := 2 * length, working)
-                while not (p := weight * numbers[j]).rad() < small * small:
+                while not (p := weight * numbers[j]).rad() < small * ball(2) ** -(2 * bits + 30):
                     numbers = self._stirling(length, working := 2 * working)
                 if not p.is_zero():
                     chances[self.family.start + j], left = p, left - p

@@ -5,6 +5,7 @@ Other rational weights, such as Zipf's, leave a sum of Hurwitz zeta values.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate, chain, count
 from operator import sub
@@ -15,7 +16,7 @@ from coalg.decimals.routes import ball_of
 from coalg.decimals.terms import Term, Terms
 from coalg.exact import ring
 from coalg.exact.balls import Ball, ball, precision
-from coalg.exact.errors import InvalidValueError
+from coalg.exact.errors import InvalidValueError, UndecidedError
 from coalg.exact.inputs import positive
 from coalg.exact.rational import ZERO
 from coalg.exact.real import Real
@@ -41,13 +42,15 @@ class Tail(Terms):
     @cached_property
     def limit(self) -> Any:
         """What is never used, if that is known."""
-        lasting = [term for term in self.rows[0] if not term.series.tends_to_0()]
+        lasting = [term for term in self.rows[0] if term.series.p != 0 and not term.series.tends_to_0()]
         if all(term.is_rational for term in lasting):
             rest = ring.add_all([term.front(symbol_for(INDEX)) for term in lasting])
             top, bottom = (dense_in(number(x, 1), INDEX) for x in split(rest))
             if len(top) <= len(bottom):
                 return top[-1] / bottom[-1] if len(top) == len(bottom) and rest != 0 else ZERO
-        return None if self.law.breaks is None else 1 - self.law.mass()
+        with suppress(UndecidedError):
+            return 1 - self.law.mass()
+        return None
 
 
 class ZetaTail:

@@ -12,6 +12,7 @@ from coalg.kets.averages import numeric
 from coalg.prover.core.templates import Template, generalise
 from coalg.prover.kit import new_run
 from coalg.prover.tactics.gosper import dense
+from coalg.streams.summing import PROBES
 
 _EFFORT = 200_000
 
@@ -30,7 +31,7 @@ def _template(f: Callable[[Any], Any]) -> Template | None:
     try:
         (found,) = run.all_cases(lambda: generalise(run, lambda k: exact(numeric(f(k))), 0, None))
         is_rational = found.own <= set(found.variables) and not found.parameters
-        return found if is_rational and _agrees(found, f, [0, 1, 2]) else None
+        return found if is_rational and _agrees(found, f, PROBES) else None
     except Exception:  # whatever f cannot do on an unknown, it may still do on numbers
         return None
 

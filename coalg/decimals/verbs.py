@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from coalg.decimals.routes import Enclosure, Listed, Route, ball_of, least_with
 from coalg.decimals.unknowns import Shared, never_falls, steps_of
-from coalg.exact.balls import ball
+from coalg.exact.balls import Ball, ball
 from coalg.exact.errors import InvalidValueError, UndecidedError
-from coalg.exact.limits import check_size
+from coalg.exact.limits import check_size, fits
 from coalg.exact.rational import Rational
 from coalg.kets.averages import observer
 from coalg.kets.derived import Conditioned, Derived, impossible, row_of
+from coalg.kets.distribution import Distribution
 from coalg.kets.outcomes import by_value, distinct, tally
 from coalg.shortcuts.progress import progress
 
@@ -58,6 +60,10 @@ class Mapped(_Made):
     def validity(self, f: Callable[[Any], Any]) -> Any:
         return self.base.validity(lambda x: f(self.f(x)))
 
+    def end(self, side: int) -> Any:
+        k = self.base.end(side)
+        return self.f(k) if k is not None and self.base.is_on_naturals and never_falls(self.f) else None
+
     def quantile(self, level: Rational, digits: int) -> Any:
         if not (self.has_tail and self.base.is_on_naturals and never_falls(self.f)):
             return None
@@ -98,15 +104,48 @@ class Given(_Made):
         return self.base.is_on_naturals
 
     @cached_property
+    def _stretches(self) -> list[tuple[int, int | None]] | None:
+        """The first and last outcome of each stretch that the condition allows, if it is seen to have few."""
+        steps = steps_of(self.law.likelihood) if not self.is_exact and self.is_on_naturals else None
+        if steps is None:
+            return None
+        first, last = self.base.ends or (0, None)
+        found = [
+            (max(low, first), last if high is None else high - 1 if last is None else min(high - 1, last))
+            for low, high, _ in steps
+        ]
+        if not (found := [(low, high) for low, high in found if high is None or low <= high]):
+            raise impossible()
+        return found
+
+    def end(self, side: int) -> int | None:
+        if self._stretches is None or (k := self._stretches[-side][side]) is None:
+            return None
+        return k if k == self.base.end(side) or ((p := self.base.chance(k)) is not None and p > 0) else None
+
+    def _allowed(self, few: Callable[[float], bool]) -> list[int] | None:
+        stretches = self._stretches
+        if stretches is None or not few(
+            sum(inf if high is None else high + 1 - low for low, high in stretches)
+        ):
+            return None
+        return [k for low, high in stretches for k in range(low, (high or 0) + 1)]
+
+    @cached_property
     def _possible(self) -> list[Any] | None:
         """The outcomes that the condition allows, if it is seen to allow only a few."""
         event = self.law.argument
         if isinstance(event, set | frozenset | list | dict) and len(event) <= _FEW:
             return [x for x in distinct(event, "an event") if self.law.likelihood(x)]
-        steps = steps_of(self.law.likelihood) if not self.is_exact and self.is_on_naturals else None
-        if steps is None or sum(_FEW + 1 if high is None else high - low for low, high, _ in steps) > _FEW:
-            return None
-        return [k for low, high, _ in steps for k in range(low, high or 0)]
+        return self._allowed(lambda count: count <= _FEW)
+
+    def _by_stretches(self, bits: int, depth: int) -> Enclosure | None:
+        chances, lost = dict[Any, Ball](), ball(0)
+        for low, high in self._stretches or ():
+            if (part := self.base.between(low, high, bits, depth)) is None:
+                return None
+            chances, lost = chances | part.chances, lost + part.lost
+        return None if self._stretches is None else Enclosure(chances, lost)
 
     def _one_by_one(self) -> Enclosure | None:
         """The base's chances of those outcomes, however rare they are, if it has them by formula."""
@@ -129,7 +168,9 @@ class Given(_Made):
         return 1 if outcomes is None else max(map(self.law.likelihood, outcomes))
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
-        chances, lost = self._one_by_one() or self.base.enclosure(bits + 2, depth)
+        chances, lost = (
+            self._one_by_one() or self._by_stretches(bits + 2, depth) or self.base.enclosure(bits + 2, depth)
+        )
         values = {x: value for x in chances if (value := self.law.likelihood(x))}
         if not lost.is_zero():
             lost = lost * ball_of(self._largest)
@@ -145,7 +186,7 @@ class Given(_Made):
         return Enclosure({x: p / evidence for x, p in found.chances.items()}, (lost / evidence).upper())
 
     def outcomes(self) -> Iterable[Any] | None:
-        found = self.base.outcomes() if self._possible is None else self._possible
+        found = (self._allowed(fits) or self.base.outcomes()) if self._possible is None else self._possible
         return None if found is None else filter(self.law.likelihood, found)
 
     def expect(self, f: Callable[[Any], Any] | None) -> Any:
@@ -156,24 +197,46 @@ class Given(_Made):
 
 
 class Mixed(_Made):
-    def __init__(self, law: Derived[Any], base: Route, route_of: Callable[[Any], Route]) -> None:
+    def __init__(
+        self,
+        law: Distribution[Any],
+        channel: Callable[[Any], Any],
+        base: Route,
+        route_of: Callable[[Any], Route],
+    ) -> None:
         super().__init__(law)
         self.base = base
-        self.row: Callable[[Any], Route] = lambda x: route_of(row_of(law.argument, x))
+        self.row: Callable[[Any], Route] = lambda x: route_of(row_of(channel, x))
         self.is_exact, self.has_outcomes = not base.has_outcomes, base.has_outcomes
 
     def enclosure(self, bits: int, depth: int) -> Enclosure:
         chances, lost = self.base.enclosure(bits + 1, depth + 1)
         found: dict[Any, Any] = {}
+        is_short, work = lost > ball(2) ** -(depth // 2), 0
         with progress("mixing", len(chances)) as done:
             for i, (x, p) in enumerate(chances.items(), 1):
+                if is_short and not fits(work):  # a heavy tail has too many rows
+                    lost += p
+                    continue
                 row = self.row(x).enclosure(bits + 1, depth + 1)
+                work += len(row.chances)
                 for y, q in row.chances.items():
                     found[y] = found[y] + p * q if y in found else p * q
                 lost += p * row.lost
                 check_size("this mixture", len(found))
                 done(i)
         return Enclosure(tally(list(found), found.values()), lost.upper())
+
+    def end(self, side: int) -> Any:
+        inputs = self.base.outcomes() if isinstance(self.base, Listed) else ()
+        ends = [self.row(x).end(side) for x in inputs]
+        return (min, max)[side](ends) if {*map(type, ends)} == {int} else None
+
+    def chance(self, x: Any) -> Ball | None:
+        if not isinstance(self.base, Listed):
+            return None
+        terms = [(ball_of(p), self.row(y).chance(x)) for y, p in self.base.law.items()]
+        return None if any(q is None for _, q in terms) else sum(p * q for p, q in terms)
 
     @cached_property
     def _tailed(self) -> dict[Any, Route]:

@@ -6,11 +6,13 @@ a sum of hypergeometric terms, each of which is shown to converge. The earlier t
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from coalg.exact import ring
-from coalg.exact.errors import UndecidedError
+from coalg.exact.errors import TooLargeError, UndecidedError
+from coalg.exact.limits import limits
 from coalg.exact.polynomial import Poly, Variable, coefficients, from_terms, is_zero, variables_of
 from coalg.exact.rational import Rational, Whole
 from coalg.exact.real import Real
@@ -27,6 +29,9 @@ from coalg.streams.hypergeometric import DivergentError, Series, Value, assemble
 
 Term = Callable[[Any], Any]
 _LONGEST_PERIOD, _LATEST_START = 60, 20_000
+_TWO_FACED = "it gives an unknown and a number different values"
+PROBES = [*range(20), *[3**i for i in range(3, 40)]]
+"""Where a function is run on numbers too, since it may treat an unknown differently."""
 
 
 def _periods(template: Template) -> Iterator[int]:
@@ -90,7 +95,14 @@ def _check_agreement(term: Term, start: int, templates: list[Template]) -> None:
     """A function may treat an unknown and an int differently, as `isinstance` does."""
     for r, template in enumerate(templates):
         if any(template(j) != term(Whole(len(templates) * (start + j) + r)) for j in range(3)):
-            raise UndecidedError("it gives an unknown and a number different values")
+            raise UndecidedError(_TWO_FACED)
+
+
+def _speaks(f: Term, start: int) -> bool:
+    """Whether a function is seen not to be 0 from a start on. It is run as far out as is cheap."""
+    with suppress(TooLargeError), limits(outcomes=1000, bytes=10_000):
+        return any(f(Whole(start + k)) != 0 for k in PROBES)
+    return False
 
 
 def closed_form(term: Term, skip: int = 0, period: int = 1) -> tuple[int, list[list[Series]]] | None:
@@ -135,7 +147,8 @@ def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number, skip: 
 
     run, head = new_run(), [term(Whole(k)) for k in range(2)]
 
-    def tail() -> tuple[int, list[Value]]:
+    def tail() -> tuple[int, list[Value], bool]:
+        """Where it starts, its sum, and whether that is empty because f is 0 there."""
         start, templates = _tails(run, term, skip)
         period = len(templates)
 
@@ -163,12 +176,14 @@ def over_naturals(weight: Term, f: Term, *, bounded: bool, decay: Number, skip: 
             raise UndecidedError("its terms are a sum of parts that are not all shown to converge") from None
         if run.outer is None:
             _check_agreement(term, start, templates)
-        return start * period, values
+        return start * period, values, run.outer is None and not any(parts) and len(own_limits()) >= period
 
     try:
-        (count, values), *others = run.all_cases(tail)
+        (count, values, is_silent), *others = run.all_cases(tail)
         if others or any(v.judge is run for value in values for v in variables_of(*split(value.coefficient))):
             raise UndecidedError("its sum holds a function that has no exact form here")
+        if is_silent and _speaks(f, count):
+            raise UndecidedError(_TWO_FACED)
     except DivergentError as error:
         raise UndecidedError(f"this sum over all the naturals diverges: {error}") from None
     except Exception as error:

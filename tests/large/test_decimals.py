@@ -248,7 +248,7 @@ def test_a_close_quantile_raises_the_precision():
     with limits(bytes=3000):  # no exact cdf
         near = CRP(alpha="1/2", theta=1).tables(300).approximate()
         assert [near.quantile(edge + side * F(1, 10**16)) for side in (-1, 1)] == [30, 31]
-        refuses(UndecidedError, "reach the level", near.quantile, edge)
+        refuses(UndecidedError, "cannot be told from the level", near.quantile, edge)
     assert near.quantile(edge) == 30
 
 
