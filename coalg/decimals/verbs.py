@@ -119,9 +119,14 @@ class Given(_Made):
         return found
 
     def end(self, side: int) -> int | None:
-        if self._stretches is None or (k := self._stretches[-side][side]) is None:
-            return None
-        return k if k == self.base.end(side) or ((p := self.base.chance(k)) is not None and p > 0) else None
+        if self._stretches is not None:
+            k = self._stretches[-side][side]
+        else:
+            listed = self.base.outcomes() if self.base.ends else None
+            k = (min, max)[side](filter(self.law.likelihood, listed or ()), default=None)
+        if k is None or (self.base.ends and self.base.end(1) is not None):  # such a law has no gaps
+            return k
+        return k if ((p := self.base.chance(k)) is not None and p > 0) else None
 
     def _allowed(self, few: Callable[[float], bool]) -> list[int] | None:
         stretches = self._stretches

@@ -69,6 +69,10 @@ def test_the_least_and_greatest_outcomes():
     still = OrderedCRP(alpha=half, theta=1).updown((2, 1), level=0).customers().approximate()
     assert (still.quantile(0), still.quantile(1), Beta(2, 3).approximate().quantile(1)) == (3, 3, 1)
     refuses(UndecidedError, "greatest outcome", poisson(2).approximate().quantile, 1)
+    sevens = binomial(10**4)(half).approximate().given(lambda k: k % 7 == 3)
+    assert (sevens.quantile(0), sevens.quantile(1)) == (3, 9999)
+    assert CRP(theta=1).tables(10**4).approximate().given(lambda k: k < 5000).quantile(1) == 4999
+    assert binomial(10**4)(half).approximate().given({-5, 3, 10**5}).quantile(0) == 3
     gaps = stick_break(Stream(lambda k: 0 if k % 2 else half)).approximate()
     assert gaps.given(range(3, 10)).quantile(0) == 4
 
