@@ -274,15 +274,19 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
         return 1 - self.remainder(max(0, math.floor(exact(x, "the bound")) + 1))
 
     def quantile(self, q: Plain) -> int:
-        """The least outcome whose cdf is at least q, if a bounded search finds it.
+        """The least possible outcome whose cdf is at least q, if a bounded search finds it.
 
         >>> from coalg import geometric
         >>> geometric("1/2").quantile("90%")
         3
         """
         level = rational(probability(q, "the level of a quantile"), "the level of a quantile")
+
+        def falls_short(k: int) -> bool:
+            return bool((found := self.cdf(k)) < level or found == 0)
+
         low, high = -1, 0
-        while self.cdf(high) < level:
+        while falls_short(high):
             if high >= 2**17 or (
                 high >= 2**10 and (level == 1 or split(self.remainder(high))[1].bit_length() > 2**20)
             ):
@@ -293,7 +297,7 @@ class InfiniteDist(HoldsSymbols, Mathematical, OnNaturals):
             low, high = high, 2 * high + 1
         while high - low > 1:
             middle = (low + high) // 2
-            low, high = (middle, high) if self.cdf(middle) < level else (low, middle)
+            low, high = (middle, high) if falls_short(middle) else (low, middle)
         return high
 
     def _moment(self, order: int) -> Any:

@@ -159,3 +159,8 @@ def test_a_mass_looks_at_the_first_breaks_and_beside_each_root():
         refuses(ValueError, "from 0 to 1", mass, 1 / ((n - k) ** 2 + F(1, 2)))
     assert stick_break(Stream.periodic([0], ["1/2"] * 5).drop(3)).mass() == F(3, 4)
     assert mass(1 / (3 * n + 3) ** 2) == 1 - 3 * sympy.sqrt(3) / (2 * sympy.pi)
+
+
+def test_the_quantile_at_0_is_a_possible_outcome():
+    late = InfiniteDist(lambda k: 0 if k < 5 else F(1, 2) ** (k - 4))
+    assert (late.quantile(0), late.quantile("1/2"), late.quantile("2/3")) == (5, 5, 6)
