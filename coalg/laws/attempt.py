@@ -148,7 +148,7 @@ class Attempt:
             used = variables_of(condition.subject)
             if not is_linear((condition,)) or any(isinstance(v, Unknown) and v.kind for v in used):
                 unclear |= sources(used)
-        for path, n in origin.sizes.items():
+        for path, n in (*origin.sizes.items(), *origin.inner_sizes):
             if not unclear.isdisjoint(sources(variables_in(n))):
                 self.restricted[path[0]] = None
 

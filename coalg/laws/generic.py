@@ -26,6 +26,8 @@ class Generic(Origin):
         self.choices: dict[Path, int] = {}
         self.sizes: dict[Path, Size] = {}
         """The sizes and lengths that are unknowns."""
+        self.inner_sizes: list[tuple[Path, Size]] = []
+        """Those that were read from the entries of a stream, or of a list of unknown length."""
         self.reads_anywhere = False
         """Whether an entry of a stream or list was read at an unknown position."""
 
@@ -69,7 +71,9 @@ class Generic(Origin):
         is_listed = isinstance(low, int) and isinstance(high, int) and high - low < MOST_LISTED
         if not is_listed or place.positions or ("argument", place.path) in self.run.case.made:
             found = self._unknown(place, low, high, whole=True)
-            if not place.positions:
+            if place.positions:
+                self.inner_sizes.append((place.path, found))
+            else:
                 self.sizes[place.path] = found
             return found
         return self._option(place, low, high - low + 1)

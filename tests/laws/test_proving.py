@@ -371,6 +371,25 @@ def test_a_hypothesis_that_may_bound_a_size_is_named(hypothesis, restricted):
     assert ("perhaps bounded" in repr(verdict)) == bool(restricted)
 
 
+@pytest.mark.parametrize(
+    ("domain", "size_of"),
+    [
+        (lists(sizes(), least=1), lambda x: x[0]),
+        (lists(lists(U), least=1), lambda x: length(x[0])),
+        (lists(multisets("ab"), least=1), lambda x: x[0].size),
+        (streams(sizes()), lambda x: x[2]),
+    ],
+)
+def test_a_hypothesis_on_a_size_in_a_list_is_named(domain, size_of):
+    def body(n, x):
+        assume(size_of(x) < 3)
+        return AtMost(size_of(x), n + 2)
+
+    verdict = check(body, n=sizes(), x=domain)
+    assert verdict.status == "proved"
+    assert verdict.scope == "listed sizes" or verdict.restricted == ("x",)
+
+
 def test_predicates_are_compared_on_their_labels():
     def status(body):
         return check(body, p=predicates("ab")).status
@@ -427,6 +446,12 @@ def below_one(k):
 def test_a_count_is_as_exact_on_numbers_as_it_is_in_a_proof(value, right, rounded):
     assert check(lambda: Equal(value(), exact(right))).status == "proved"
     assert check(lambda: Equal(value(), exact(rounded))).status == "refuted"
+
+
+def test_a_huge_constant_is_kept_from_the_solver():
+    verdict = check(lambda n: AtMost(exact(10**5) ** n / factorial(n), exact(10) ** 1000), n=sizes())
+    n = verdict.counterexample["n"]
+    assert 10 ** (5 * int(n)) > math.factorial(n) * 10**1000
 
 
 def test_infinity_is_not_blamed_on_rounding():

@@ -27,10 +27,12 @@ def is_linear(clause: Clause) -> bool:
     return all(degree(c.subject) <= 1 for c in clause)
 
 
-def _is_small(clause: Clause) -> bool:
+def _is_small(x: Ring) -> bool:
     """z3 does not count its work on one polynomial, so a large one could escape the limit."""
-    sizes = [(len(c.subject), degree(c.subject)) for c in clause if isinstance(c.subject, Poly)]
-    return all(d <= 1 or (terms <= 150 and d <= 12) or (terms <= 4 and d <= 40) for terms, d in sizes)
+    if not isinstance(x, Poly) or (d := degree(x)) <= 1:
+        return True
+    is_short = (len(x) <= 150 and d <= 12) or (len(x) <= 4 and d <= 40)
+    return is_short and d * max(c.bit_length() for c, _ in x.terms()) <= 4000
 
 
 def _numeral(n: int) -> str:
@@ -65,7 +67,7 @@ class Solver:
                     return f"(or false {' '.join(text for sign, text in sides.items() if signs & sign)})"
                 return f"({_RELATIONS[signs]} {value} 0.0)"
 
-            small = _is_small(clause)
+            small = all(_is_small(c.subject) for c in clause)
             self._written[clause] = (
                 (f"(or false {' '.join(map(written, clause))})", variables) if small else ("", [])
             )
