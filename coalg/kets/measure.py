@@ -8,6 +8,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from coalg.exact import ring
@@ -16,13 +17,14 @@ from coalg.exact.floats import short_number, spacing
 from coalg.exact.inputs import positive
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain, is_float
-from coalg.exact.rational import ONE, ZERO
+from coalg.exact.rational import ONE, ZERO, Rational
 from coalg.exact.symbolic import Change, Number, share, substituted
 from coalg.kets import tables
 from coalg.kets.ket import Ket, terms_of
 from coalg.kets.multiset import Multiset, fingerprint
 from coalg.kets.order import sort_key
 from coalg.kets.outcomes import finder, holds_unknowns
+from coalg.kets.pending import Pending, postponed
 from coalg.notation.text import FormalSum, Gap, Term, elided
 from coalg.stored import Recipe
 
@@ -41,17 +43,20 @@ class Measure(Ket[K, Number]):
     (1/2, 'Dist', True)
     """
 
-    __slots__ = ("_find", "_noise", "_values")
+    __slots__ = ("_find", "_noise", "_pending", "_size", "_values")
     __array_ufunc__ = None
 
     _values: dict[K, Number]
     _find: Callable[[Any, Any], Any]
+    _pending: Pending | None
+    """What it is the sum of, until `_values` is first read."""
+    _size: Number
     _noise: float
     """How far the rounding of the floats that scaled it may have moved its size."""
 
     def __init__(self, amounts: str | Mapping[K, Plain]) -> None:
         table = tables.weighed(terms_of(amounts, "Measure", "to count the items of a list, use Multiset.of"))
-        self._values, self._noise = tables.probabilities(tables.possible(table)), 0.0
+        self._values, self._noise, self._pending = tables.probabilities(tables.possible(table)), 0.0, None
 
     @property
     def size(self) -> Number:
@@ -60,7 +65,9 @@ class Measure(Ket[K, Number]):
         >>> Measure("1/2|a> + 2|b>").size
         5/2
         """
-        return ring.add_all(list(self._values.values()))
+        if not hasattr(self, "_size"):
+            self._size = ring.add_all(list(self._values.values()))
+        return self._size
 
     def _found(self, x: Any, default: Any) -> Any:
         if not hasattr(self, "_find"):
@@ -104,6 +111,11 @@ class Measure(Ket[K, Number]):
         return sum(map(fingerprint, self._values.items()))  # type: ignore[arg-type]
 
     def __getattr__(self, name: str) -> Any:
+        if name == "_values":
+            if pending := self._pending:  # another thread may have added them by now
+                table = tables.weighed([term for ket in pending.kets() for term in ket.items()])
+                self._values, self._pending = tables.probabilities(table), None
+            return object.__getattribute__(self, name)
         if not name.startswith("_") and hasattr(FormalSum.kinds["{}"], name):
             raise AttributeError(
                 f"only a Dist has {name}, and these coefficients add up to {brief(self.size)}, not 1; "
@@ -140,6 +152,19 @@ def _ket(terms: list[Term], noise: float = 0) -> Any:
         return FormalSum.kinds["{}"].from_terms([(x, share(w, total) / size) for x, w in weights.items()])
     measure: Measure[Any] = object.__new__(Measure)
     measure._values, measure._noise = tables.probabilities(tables.possible((weights, total))), noise
+    measure._pending = None
+    return measure
+
+
+def _later(first: Measure[K], second: Measure[K]) -> Measure[K] | None:
+    """A long sum that is surely no `Dist`, to be added up when it is read."""
+    if (pending := postponed(first, first._pending, second)) is None:
+        return None
+    size, noise = first.size + second.size, first._noise + second._noise
+    if type(size) is not Rational or abs(size - 1) <= Fraction(2 * noise):
+        return None
+    measure: Measure[K] = object.__new__(Measure)
+    measure._pending, measure._size, measure._noise = pending, size, noise
     return measure
 
 
@@ -171,4 +196,5 @@ def added(ket: Ket[K, Any], other: Any) -> Any:
         return ket
     if not isinstance(other, Ket):
         raise InvalidTypeError(f"+ adds two kets, not {brief(other)}; to shift the outcomes, use map")
-    return combination([(ONE, ket), (ONE, other)])
+    later = _later(ket, other) if type(ket) is Measure and type(other) is Measure else None
+    return combination([(ONE, ket), (ONE, other)]) if later is None else later

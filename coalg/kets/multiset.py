@@ -35,6 +35,7 @@ from coalg.kets.outcomes import (
     tally,
     unhashable,
 )
+from coalg.kets.pending import Pending, postponed
 from coalg.notation.text import Gap, Term, elided
 from coalg.prover.core.run import Run
 from coalg.prover.kit import run_of
@@ -63,7 +64,7 @@ class Multiset(Ket[K, int]):
     (3, 5, 10, 1|B> + 2|G>)
     """
 
-    __slots__ = ("_find", "_hash", "_index", "_pairs")
+    __slots__ = ("_find", "_hash", "_index", "_pairs", "_pending")
     brackets = "[]"
 
     _pairs: tuple[tuple[K, int], ...]
@@ -223,10 +224,7 @@ class Multiset(Ket[K, int]):
         if Run.live:
             pairs = self._pairs + _multiset(other)._pairs
             return from_counts(tally([x for x, _ in pairs], [n for _, n in pairs]))
-        counts = dict(self._pairs)
-        for x, n in _multiset(other)._pairs:
-            counts[x] = counts.get(x, 0) + n
-        return with_pairs(tuple(checked_outcomes(counts).items()))
+        return _sum(self, None, _multiset(other))
 
     def __radd__(self, other: int) -> Multiset[K]:
         """Lets `sum` start from 0."""
@@ -366,6 +364,42 @@ def _multiset(x: Any) -> Multiset[Any]:
     if not isinstance(x, Multiset):
         raise InvalidTypeError(f"a Multiset combines with another Multiset, not with {brief(x)}")
     return x
+
+
+class _Unread(Multiset[K]):
+    """A sum whose terms are not added yet. At the first read they are, and it becomes a plain `Multiset`."""
+
+    __slots__ = ()
+    _pending: Pending | None
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "_pairs" and (pending := self._pending):  # another thread may have added them by now
+            self._pairs = _added(pending.kets())
+            self.__class__, self._pending = Multiset, None  # type: ignore[assignment]
+        return object.__getattribute__(self, name)
+
+    def __add__(self, other: Multiset[K]) -> Multiset[K]:
+        return super().__add__(other) if Run.live else _sum(self, self._pending, _multiset(other))
+
+
+_Unread.__name__ = "Multiset"  # as messages name it
+
+
+def _sum(first: Multiset[K], pending: Pending | None, second: Multiset[K]) -> Multiset[K]:
+    if (pending := postponed(first, pending, second)) is None:
+        return with_pairs(_added([first, second]))
+    later: _Unread[K] = _new(_Unread)
+    later._pending = pending
+    return later
+
+
+def _added(multisets: Iterable[Multiset[K]]) -> tuple[tuple[K, int], ...]:
+    first, *others = multisets
+    counts = dict(first._pairs)
+    for other in others:
+        for x, n in other._pairs:
+            counts[x] = counts.get(x, 0) + n
+    return tuple(checked_outcomes(counts).items())
 
 
 def with_pairs(pairs: tuple[tuple[K, int], ...]) -> Multiset[K]:

@@ -29,9 +29,11 @@ def _failed(trial: Trial, common: dict[str, Any]) -> Verdict:
     return Verdict(status="refuted", reason=reason, counterexample=trial.arguments, **sides, **common)
 
 
-def _no_claim(tester: Tester) -> str:
+def _no_claim(tester: Tester, prover: Attempt) -> str:
     if tester.refusal:
         return f"every input was too large to try: {tester.refusal}".removesuffix(": ")
+    if tester.has_inputs and prover.doubts:
+        return f"no input was found on which it makes a claim; no proof, as {prover.doubts[0].reason}"
     if tester.has_inputs:
         return "the law made no claim on any input"
     return "no example could be made: its domain is empty"
@@ -57,7 +59,7 @@ def check(law: Quantified, heading: Proof, seed: int, examples: int, budget: int
     if tester.failure:
         return _failed(tester.failure, common)
     if not tester.passed and (prover.doubts or not prover.cases):
-        return Verdict(status="error", reason=_no_claim(tester), **common)
+        return Verdict(status="error", reason=_no_claim(tester, prover), **common)
     if prover.doubts:
         reason, advice, line = prover.doubts[0]
         return Verdict(status="tested", reason=reason, advice=advice, line=line, **common)

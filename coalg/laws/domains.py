@@ -308,7 +308,7 @@ def dists(labels: Iterable[T] | int, *, closed: bool = False) -> Domain[Dist[Any
             raise EmptyDomainError
         subset = supply.face(subset) + 1 if closed and subset > 1 else subset
         support = [x for i, x in enumerate(names) if subset >> i & 1]
-        chances = supply.part(subset, supply.name).simplex(support[:-1]) if len(support) > 1 else []
+        chances = supply.part(hash(subset), supply.name).simplex(support[:-1]) if len(support) > 1 else []
         return Dist.from_terms(zip(support, [*chances, ONE - total(chances)], strict=True))
 
     return Domain(

@@ -13,6 +13,8 @@ from typesetting import compiled, needs_latex
 
 from coalg import *
 from coalg.laws import *
+from coalg.laws.origins import Supply
+from coalg.laws.points import Point
 
 U, P, N = probabilities(), positives(), Stream.naturals()
 OVER_60, ROOT = exact(2**60 + 1).log(2), exact(2) ** exact("1/2")
@@ -452,6 +454,21 @@ def test_a_huge_constant_is_kept_from_the_solver():
     verdict = check(lambda n: AtMost(exact(10**5) ** n / factorial(n), exact(10) ** 1000), n=sizes())
     n = verdict.counterexample["n"]
     assert 10 ** (5 * int(n)) > math.factorial(n) * 10**1000
+
+
+def test_a_distribution_may_have_very_many_labels():
+    point = Point("seed")
+    assert len(dists(15_000).build(Supply(point, ("w",), "w"))) == 15_000
+
+
+def test_a_hypothesis_that_no_test_met_is_not_called_impossible():
+    def body(xs, i):
+        assume(i < length(xs) and xs[i] == exact("311/997"))
+        return Equal(xs[0], exact("311/997"))
+
+    verdict = check(body, xs=lists(U, least=1), i=sizes())
+    assert not verdict
+    assert verdict.status == "refuted" or verdict.reason.startswith("no input was found")
 
 
 def test_infinity_is_not_blamed_on_rounding():
