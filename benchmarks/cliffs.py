@@ -83,7 +83,7 @@ CASES = {
     "`sum` of symbols": Case((100, 200, 400), many_symbols),
     "stationary law with 8 symbols: states": Case((5, 10, 20), symbolic_ring),
     "`uniform([0, 1, 10**9]).iid_sum(n)`": Case(
-        (75, 150, 300), lambda n: lambda: uniform([0, 1, 10**9]).iid_sum(n)
+        (75, 150, 300), lambda n: lambda: uniform([0, 1, 10**9]).iid_sum(n).weights()
     ),
     '`CRP(alpha="1/2", theta=1).tables(n)`': Case(
         (2500, 5000, 10**4), lambda n: lambda: crp.tables(n).weights()

@@ -220,12 +220,15 @@ def walk(n: int) -> MarkovChain[int]:
 MODELS: dict[str, tuple[tuple[int, int, int], Callable[[int], Any]]] = {
     "binomial table": ((20, 600, 2000), lambda n: binomial(n)("2/7").weights()),
     "hypergeometric table": ((3, 20, 80), lambda n: hypergeometric(n)(urn).weights()),
-    "iid": ((2, 7, 9), lambda n: iid(n)(flrn(urn))),
-    "arrange": ((1, 3, 4), lambda n: arrange(Multiset.of("abc" * n))),
-    "draw_delete of a multinomial": ((3, 30, 100), lambda n: draw_delete >> multinomial(n)(flrn(urn))),
+    "iid": ((2, 7, 9), lambda n: iid(n)(flrn(urn)).weights()),
+    "arrange": ((1, 3, 4), lambda n: arrange(Multiset.of("abc" * n)).weights()),
+    "draw_delete of a multinomial": (
+        (3, 30, 100),
+        lambda n: (draw_delete >> multinomial(n)(flrn(urn))).weights(),
+    ),
     "urn sequence": ((10, 1000, 10_000), lambda n: PolyaUrn(urn).sequence_prob("ab" * (n // 2))),
-    "binomial >> Beta": ((3, 100, 300), lambda n: binomial(n) >> Beta("1/2", "7/3")),
-    "multinomial >> Dirichlet": ((3, 20, 70), lambda n: multinomial(n) >> Dirichlet(urn)),
+    "binomial >> Beta": ((3, 100, 300), lambda n: (binomial(n) >> Beta("1/2", "7/3")).weights()),
+    "multinomial >> Dirichlet": ((3, 20, 70), lambda n: (multinomial(n) >> Dirichlet(urn)).weights()),
     "Beta cdf": ((10, 1000, 10_000), lambda n: Beta(n, n + 1).cdf("1/2")),
     "unfold, deep index": ((10, 10_000, 100_000), lambda n: Stream.unfold(lambda k: (k, k + 1), 0)[n]),
     "geometric, deep index": ((10, 10_000, 100_000), lambda n: geometric("2/5")[n]),
@@ -253,7 +256,7 @@ MODELS: dict[str, tuple[tuple[int, int, int], Callable[[int], Any]]] = {
     "walk, hitting time": ((4, 200, 2000), lambda n: walk(n).hitting_time({0, n}, 1)),
     "wright_fisher, limit": ((3, 30, 100), lambda n: wright_fisher(p := Multiset({"a": 1, "b": n})).limit(p)),
     "moran, limit": ((3, 100, 1000), lambda n: moran(p := Multiset({"a": 1, "b": n})).limit(p)),
-    "Galton-Watson generation": ((2, 8, 10), family.generation),
+    "Galton-Watson generation": ((2, 8, 10), lambda n: family.generation(n).weights()),
     "compound Poisson": ((5, 100, 300), CompoundPoisson(3, "1/2|1> + 1/2|3>").prob),
 }
 
