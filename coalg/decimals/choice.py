@@ -10,6 +10,7 @@ from coalg.decimals.routes import Listed, Route, Unlisted
 from coalg.decimals.skewers import Compositions, SkewerCount
 from coalg.decimals.sticks import Geometric, Stick
 from coalg.decimals.stirling import ByStirling
+from coalg.decimals.sums import Totals
 from coalg.decimals.verbs import Given, Mapped, Mixed
 from coalg.exact.limits import fits
 from coalg.exact.rational import Rational
@@ -25,8 +26,9 @@ from coalg.models.partitions.restaurant import CRP
 from coalg.models.partitions.updown import Skewer
 from coalg.models.populations.jumps import Poisson
 from coalg.models.priors.beta import Beta
-from coalg.shortcuts.families import Hits, Mix, Openings
+from coalg.shortcuts.families import Generation, Hits, Mix, Openings, Sum
 from coalg.shortcuts.parts import positive_ratios
+from coalg.shortcuts.totals import ends_of
 from coalg.stored import Recipe
 from coalg.streams.infinite import InfiniteDist
 
@@ -36,6 +38,8 @@ def _by_formula(law: Dist[Any]) -> Route | None:
     if formula and isinstance(mix := formula.family, Mix):
         mixed = Mixed(law, mix.row, Listed(mix.prior), route_of)
         return mixed if any(isinstance(mixed.row(x), counts.Counts) for x in mix.prior) else None
+    if formula and isinstance(formula.family, Sum | Generation) and (ends := ends_of(law)):
+        return Totals(law, formula.family, ends, route_of)
     if formula is None or not isinstance(span := formula.outcomes, Span) or span.is_unknown:
         return None
     match formula.family:

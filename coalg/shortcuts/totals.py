@@ -98,19 +98,19 @@ def moments_of(law: Dist[Any], order: int) -> Moments:
 # Chances near an end
 
 
-def _ends(law: Dist[Any]) -> tuple[int, int | None] | None:
+def ends_of(law: Dist[Any]) -> tuple[int, int | None] | None:
     """Bounds on the outcomes, if those are whole and have rational chances. None for no upper bound."""
     match family_of(law), formula_of(law):
         case Sum(parts), _:
             low = 0
             high: int | None = 0
             for part, n in parts:
-                if (ends := _ends(part)) is None:
+                if (ends := ends_of(part)) is None:
                     return None
                 low, high = low + n * ends[0], None if high is None or ends[1] is None else high + n * ends[1]
             return low, high
         case Generation(model, _), _:
-            return _ends(model.offspring) and (0, None)
+            return ends_of(model.offspring) and (0, None)
         case Even(points), _:
             return points[0], points[-1]
         case Hits(int(), int(), int(), int()), formula if formula and isinstance(formula.outcomes, Span):
@@ -144,7 +144,7 @@ def _series(law: Dist[Any], length: int, *, from_top: bool) -> tuple[Any, Any]:
                 found = sum(found.pow_trunc(k, length) * scale for k, scale in scales.items())
                 total = unit * ring.rising(total, most, 0)
             return found, total
-    low, high = _ends(law)  # type: ignore[misc]
+    low, high = ends_of(law)  # type: ignore[misc]
     points = (range(high, low - 1, -1) if from_top else range(low, high + 1))[:length]  # type: ignore[arg-type,operator]
     tops, total = ring.over_common_total(ring.within_limits("this sum", (law[k] for k in points)))
     return fmpz_poly(tops), total  # type: ignore[arg-type]
@@ -152,7 +152,7 @@ def _series(law: Dist[Any], length: int, *, from_top: bool) -> tuple[Any, Any]:
 
 def _near_an_end(law: Dist[Any], k: int, *, cumulative: bool) -> Number | None:
     """The chance of k, or of at most k."""
-    if (ends := _ends(law)) is None:
+    if (ends := ends_of(law)) is None:
         return None
     low, high = ends
     from_top = high is not None and high - k < k - low
@@ -173,18 +173,20 @@ def _near_an_end(law: Dist[Any], k: int, *, cumulative: bool) -> Number | None:
 def _total(family: Sum | Generation, name: str, recipe: Recipe, outcomes: Postponed) -> Dist[Any]:
     def chance(x: Any) -> Number | None:
         if (k := whole_or_none(x)) is None:
-            return _ends(law) and exact(0)
+            return ends_of(law) and exact(0)
         return _near_an_end(law, k, cumulative=False)
 
     door = _OF_MULTISETS if isinstance(outcomes.examples[0], Multiset) else _DOOR
     law = postponed(family, name, recipe, outcomes, chance, door)
+    if formula := formula_of(law):
+        formula.has_decimals = isinstance(family, Sum) and ends_of(law) is not None
     return law
 
 
 @shortcut(Dist.cdf)
 def of_a_total(law: Dist[Any], x: Any) -> Number | None:
     family = family_of(law)
-    if not isinstance(family, Sum | Generation | Even) or current_run() or _ends(law) is None:
+    if not isinstance(family, Sum | Generation | Even) or current_run() or ends_of(law) is None:
         return None
     if isinstance(x, Multiset | tuple) or not isinstance(bound := numeric(x, "the bound"), int | Rational):
         return None
