@@ -74,6 +74,16 @@ def _known_sign(x: Real, purpose: str) -> int:
     return sign
 
 
+class OpenTieError(UndecidedError):
+    """A law's body has compared two decimals that cannot be told apart. That input shows nothing."""
+
+
+def _sign_or_tie(x: Real) -> int:
+    if (sign := x.sign()) is None and long_floats_are_refused():
+        raise OpenTieError("two decimals agree to all their known digits, which shows nothing of the rest")
+    return sign or 0
+
+
 def _operators(compute: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
     def method(x: Any, y: Any) -> Any:
         parts = [as_real(x), as_real(y)]
@@ -95,7 +105,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Callable[[Real, Any], An
             return NotImplemented
         if not (x.is_finite and other.is_finite):
             return compare(*(0 if z.is_finite else float(z) for z in (x, other)))
-        return compare((x - other).sign() or 0, 0)
+        return compare(_sign_or_tie(x - other), 0)
 
     return method
 
@@ -340,7 +350,7 @@ class Real:
         return -self if self.sign() == -1 else self
 
     def __bool__(self) -> bool:
-        return bool(self.sign())
+        return bool(_sign_or_tie(self))
 
     def __hash__(self) -> int:
         return hash(float(self))

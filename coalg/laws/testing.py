@@ -9,6 +9,7 @@ from typing import Any
 
 from coalg.exact.errors import TooLargeError
 from coalg.exact.limits import current_limits, limits
+from coalg.exact.real import OpenTieError
 from coalg.laws.body import Quantified
 from coalg.laws.claims import Claim
 from coalg.laws.effort import Exhausted, at_most, is_uncounted, stopwatch
@@ -113,6 +114,8 @@ class Tester:
                     self.passed.append(trial)
         except EmptyDomainError:
             return None
+        except OpenTieError:
+            trial.too_close = True
         except (Exception, SystemExit, Exhausted) as error:
             trial.error = error
         trial.calls = spent[0]

@@ -471,6 +471,20 @@ def test_a_hypothesis_that_no_test_met_is_not_called_impossible():
     assert verdict.status == "refuted" or verdict.reason.startswith("no input was found")
 
 
+def test_decimals_that_cannot_be_told_apart_settle_nothing():
+    cdf = poisson(1).approximate().cdf  # always below 1
+
+    def hypothesis(n):
+        assume(cdf(n) < 1)
+        return AtMost(n, 50)
+
+    assert check(hypothesis, n=[3, 60]).status == "tested"
+    assert check(lambda n: Equal(cdf(n) < 1, True), n=[3, 60]).status == "tested"
+    assert check(lambda n: Equal(bool(1 - cdf(n)), True), n=[3, 60]).status == "tested"
+    assert check(lambda n: Equal(cdf(n) >= 1, True), n=[60]).status == "error"
+    assert check(lambda n: Equal(cdf(n) < 1, True), n=[3, 9]).status == "proved"
+
+
 def test_infinity_is_not_blamed_on_rounding():
     assert check(lambda: LessThan(math.inf, 3)).reason == "inf >= 3"
 
