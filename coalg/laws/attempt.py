@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from coalg.exact.errors import CoalgError
-from coalg.exact.polynomial import POSITIVE, ZERO, Variable, variables_of
+from coalg.exact.polynomial import POSITIVE, ZERO, Poly, Variable, variables_of
 from coalg.exact.switch import without_shortcuts
 from coalg.exact.symbolic import variables_in
 from coalg.laws import hunting
@@ -30,8 +31,8 @@ from coalg.streams.comparison import Difference
 _FAILED_CASES = 30
 """Once there can be no proof, this many cases are searched for a counterexample."""
 _HUNTS = 60
-_FAR = 2**256
-"""A size that is shown to stay below this has a bound."""
+_FAR = 2**64
+"""No linear conditions set a bound above this times the product of their coefficients' sums."""
 _NOT_SHOWN = {
     ZERO: (
         "the two sides have different normal forms, and no induction joined them",
@@ -137,8 +138,10 @@ class Attempt:
     def _note_bounds(self, origin: Generic) -> None:
         """A hypothesis, a branch or a later domain may bound a size that its own domain leaves open."""
         recorded = len(self.run.steps)
+        subjects = (c.subject for c in self.run.case.path if isinstance(c.subject, Poly) and is_linear((c,)))
+        far = math.prod((sum(abs(c) for c, _ in x.terms()) for x in subjects), start=_FAR)
         for path, n in origin.sizes.items():
-            self._grows[path] = self._grows.get(path) or not self.run.entails(_FAR - n, POSITIVE)
+            self._grows[path] = self._grows.get(path) or not self.run.entails(far - n, POSITIVE)
         del self.run.steps[recorded:]
 
     def _note_exclusion(self, origin: Generic) -> None:

@@ -127,7 +127,7 @@ class Law(Quantified):
         """Test the law on up to `examples` inputs, and try to prove it.
 
         A proof that needs more than `budget` polynomial terms and solver steps, or more than `cases`
-        cases, is given up. Whether a law is proved depends on these arguments, and never on the clock.
+        cases, is given up. The clock only stops a question on which the solver has stalled.
         """
         limits = whole(examples, "examples", 1), whole(budget, "the budget"), whole(cases, "cases")
         check_size("this many examples", limits[0])

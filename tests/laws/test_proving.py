@@ -335,6 +335,8 @@ def test_scope_is_judged_for_each_argument():
         (lambda n, m, x: n <= 3, "listed sizes"),
         (lambda n, m, x: n == 3, "listed sizes"),
         (lambda n, m, x: n + m < 10**9, "listed sizes"),
+        (lambda n, m, x: n < 10**80 * m and m < 10**90, "listed sizes"),
+        (lambda n, m, x: n > 10**80, "all sizes"),
         (lambda n, m, x: m * m <= 50, "listed sizes"),
         (lambda n, m, x: length(x) <= 2, "listed sizes"),
         (lambda n, m, x: n >= 3, "all sizes"),
@@ -483,6 +485,12 @@ def test_decimals_that_cannot_be_told_apart_settle_nothing():
     assert check(lambda n: Equal(bool(1 - cdf(n)), True), n=[3, 60]).status == "tested"
     assert check(lambda n: Equal(cdf(n) >= 1, True), n=[60]).status == "error"
     assert check(lambda n: Equal(cdf(n) < 1, True), n=[3, 9]).status == "proved"
+
+
+def test_a_proof_outlives_a_question_on_which_the_solver_stalls(monkeypatch):
+    monkeypatch.setattr("coalg.prover.core.solver._PATIENCE", 300)
+    found = law(n=sizes(), r=U)(lambda n, r: AtMost(binomial(n)(r).map(lambda k: min(k, 5)).mean(), n * r))
+    assert found.check(examples=10, budget=1_000_000).ok
 
 
 def test_infinity_is_not_blamed_on_rounding():

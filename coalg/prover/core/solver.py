@@ -1,4 +1,4 @@
-"""Whether conditions can hold together, by z3. A count of steps limits its effort, never the clock."""
+"""Whether conditions can hold together, by z3. A count of steps limits its effort."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,6 +9,8 @@ from coalg.exact.rational import Rational
 from coalg.prover.core.unknowns import NONNEGATIVE, NONPOSITIVE, NONZERO, Clause, Condition, clause_variables
 
 _STEPS = 1_000_000
+_PATIENCE = 10_000
+"""Milliseconds. z3 hardly counts its work on algebraic numbers, and could go on with that for ever."""
 _RELATIONS = {
     POSITIVE: ">",
     NONNEGATIVE: ">=",
@@ -46,6 +48,7 @@ class Solver:
         self._context: Any = None
         self._linear: Any = None
         self._steps = 0
+        self._has_stalled = False
         self._written: dict[Clause, tuple[str, list[Variable]]] = {}
         self._answers: dict[str, bool | None] = {}
 
@@ -103,17 +106,20 @@ class Solver:
         if linear:
             solver = self._linear
             solver.push()
+        elif self._has_stalled:
+            return None, {}, 200
         else:
             solver = z3.Then(
                 "simplify", "propagate-values", "tseitin-cnf", "nlsat", ctx=self._context
             ).solver()
-            solver.set(rlimit=_STEPS)
+            solver.set(rlimit=_STEPS, timeout=_PATIENCE)
         try:
             context, formulas = self._context.ref(), z3.parse_smt2_string(text, ctx=self._context)
             z3.Z3_solver_assert(context, solver.solver, z3.Z3_ast_vector_get(context, formulas.vector, 0))
             answer = {z3.Z3_L_TRUE: True, z3.Z3_L_FALSE: False}.get(
                 z3.Z3_solver_check(context, solver.solver)
             )
+            self._has_stalled |= answer is None and solver.reason_unknown() == "timeout"
             point = self._point(solver.model(), names) if answer and model else {}
             counted = not linear or answer is None
             steps = solver.statistics().get_key_value("rlimit count") if counted else self._steps
