@@ -101,10 +101,11 @@ class Formula:
 
     def naming_doors(self) -> AbstractContextManager[None]:
         """A block whose refusals say what can still answer."""
+        if self.door:
+            rest = "; .approximate() answers the rest in decimals" * self.has_decimals
+            return naming_door(f"with no table, {self.name} answers {self.door}{rest}")
         if self.has_decimals:
             return naming_door()
-        if self.door:
-            return naming_door(f"with no table, {self.name} answers {self.door}")
         if self.recipe and isinstance(self.outcomes, Compositions | SetPartitions):
             return naming_door("[ ], sample and map(len) need no table")
         return naming_door(".fold(step, start) needs no table") if self.shape else nullcontext()

@@ -179,7 +179,7 @@ def _total(family: Sum | Generation, name: str, recipe: Recipe, outcomes: Postpo
     door = _OF_MULTISETS if isinstance(outcomes.examples[0], Multiset) else _DOOR
     law = postponed(family, name, recipe, outcomes, chance, door)
     if formula := formula_of(law):
-        formula.has_decimals = isinstance(family, Sum) and ends_of(law) is not None
+        formula.has_decimals = ends_of(law) is not None
     return law
 
 
