@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sized
 from contextlib import suppress
 from itertools import islice
 from types import FunctionType, GeneratorType
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
 from coalg.exact.floats import long_floats_are_refused
 from coalg.exact.limits import check_size, current_limits
 from coalg.exact.plain_numbers import Plain, is_bool
 from coalg.exact.polynomial import POSITIVE, ZERO, judge_of, substitute
-from coalg.exact.rational import Rational, Whole, meant
+from coalg.exact.rational import Rational, as_whole, meant
 from coalg.exact.symbolic import Number, Symbolic, exact, split, variables_in
 
 T = TypeVar("T")
@@ -200,14 +200,6 @@ def function(f: F, name: str) -> F:
     if not callable(f):
         raise InvalidTypeError(f"{name} must be a function, not {brief(f)}")
     return f
-
-
-def as_whole(x: T) -> T:
-    """A count or an index, in whose place a proof may have an unknown.
-
-    In a law an `int` becomes a `Whole`, so that 2**-k and k * 0.1 are as exact as they are in that proof.
-    """
-    return cast("T", Whole(cast("int", x)) if type(x) is int and long_floats_are_refused() else x)
 
 
 def on_wholes(f: Callable[[Any], T]) -> Callable[[Any], T]:

@@ -6,16 +6,17 @@ import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import gcd, isfinite
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from coalg.exact import numerals
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, ZeroDivisorError, brief
-from coalg.exact.floats import is_narrow, printed, short_number
+from coalg.exact.floats import is_narrow, long_floats_are_refused, printed, short_number
 from coalg.exact.integers import LARGE, divide, lowest_terms, power, product, times
 from coalg.exact.plain_numbers import Plain, from_number, from_text
 from coalg.exact.real import Real, logarithm
 from coalg.stored import Public, Recipe
 
+T = TypeVar("T")
 _Arithmetic = Callable[[int, int, int, int], Any]
 _Operator = Callable[["Rational", Any], "Rational"]
 _new = object.__new__
@@ -70,7 +71,7 @@ def _quotient(a: int, b: int, c: int, d: int) -> Rational:
 
 
 def _floor_quotient(a: int, b: int, c: int, d: int) -> int:
-    return divide(times(a, d), times(b, _nonzero(c)))[0]
+    return as_whole(divide(times(a, d), times(b, _nonzero(c)))[0])
 
 
 def _rest(a: int, b: int, c: int, d: int) -> Rational:
@@ -198,15 +199,16 @@ class Rational(Fraction):
         return coprime(abs(self._numerator), self._denominator)
 
     def __floor__(self) -> int:
-        return divide(self._numerator, self._denominator)[0]
+        return as_whole(divide(self._numerator, self._denominator)[0])
 
     def __ceil__(self) -> int:
-        return -divide(-self._numerator, self._denominator)[0]
+        return as_whole(-divide(-self._numerator, self._denominator)[0])
 
     def __trunc__(self) -> int:
         return self.__ceil__() if self._numerator < 0 else self.__floor__()
 
-    __int__ = __trunc__  # type: ignore[assignment]
+    def __int__(self) -> int:  # type: ignore[override]
+        return int(self.__trunc__())
 
     def __round__(self, ndigits: Any = None) -> Any:
         if ndigits is None:
@@ -318,6 +320,22 @@ class Whole(int):
     __gt__, __ge__ = _by_float_rule(operator.gt, int.__gt__), _by_float_rule(operator.ge, int.__ge__)
     __hash__ = int.__hash__
 
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __floor__(self) -> Whole:
+        return self
+
+    __ceil__ = __trunc__ = __floor__
+
+    def log(self, base: Plain | None = None, *, digits: int = 15) -> Real:
+        """The logarithm, as that of a `Rational`.
+
+        >>> Whole(8).log(2)
+        3.0
+        """
+        return coprime(int(self), 1).log(base, digits=digits)
+
     def __neg__(self) -> Whole:
         return Whole(-int(self))
 
@@ -337,6 +355,14 @@ class Whole(int):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Recipe("Whole", (int(self),)).reduced()
+
+
+def as_whole(x: T) -> T:
+    """A count or an index, in whose place a proof may have an unknown.
+
+    In a law an `int` becomes a `Whole`, so that 2**-k and k * 0.1 are as exact as they are in that proof.
+    """
+    return cast("T", Whole(cast("int", x)) if type(x) is int and long_floats_are_refused() else x)
 
 
 ZERO = coprime(0, 1)

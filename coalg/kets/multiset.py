@@ -14,11 +14,11 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 
 from coalg.exact.counting import factorial
 from coalg.exact.errors import InvalidTypeError, InvalidValueError, brief
-from coalg.exact.inputs import Size, as_whole, function, sequence, size, whole_or_none
+from coalg.exact.inputs import Size, function, sequence, size, whole_or_none
 from coalg.exact.integers import arrangements
 from coalg.exact.limits import check_size
 from coalg.exact.plain_numbers import Plain
-from coalg.exact.rational import Whole
+from coalg.exact.rational import Whole, as_whole
 from coalg.exact.symbolic import Change, Symbolic, substituted
 from coalg.kets.ket import Ket, listed_terms, terms_of
 from coalg.kets.order import ordered, sort_key

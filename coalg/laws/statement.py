@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.inputs import whole
 from coalg.exact.limits import check_size
+from coalg.exact.rational import Whole
 from coalg.laws.body import Quantified
 from coalg.laws.checker import check
 from coalg.laws.claims import Claim
@@ -117,7 +118,8 @@ class Law(Quantified):
 
     def holds_at(self, arguments: Mapping[str, Any]) -> bool | None:
         """Whether its claims hold on these arguments, with streams read to depth 24; None if it has none."""
-        trial = Trial(self, Point(0), arguments=dict(arguments))
+        exactly = {name: Whole(x) if type(x) is int else x for name, x in arguments.items()}
+        trial = Trial(self, Point(0), arguments=exactly)
         trial.run()
         return trial.broken is None if trial.claims else None
 

@@ -16,9 +16,9 @@ from typing import Any, NoReturn, TypeVar
 
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
-from coalg.exact.inputs import Size, as_whole, function, on_wholes, sequence, size
+from coalg.exact.inputs import Size, function, on_wholes, sequence, size
 from coalg.exact.plain_numbers import is_bool, is_float
-from coalg.exact.rational import Rational, Whole
+from coalg.exact.rational import Rational, Whole, as_whole
 from coalg.exact.symbolic import Change, Symbolic, exact, substituted
 from coalg.prover.core import sums
 from coalg.prover.core.run import current_run

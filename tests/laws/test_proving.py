@@ -493,6 +493,28 @@ def test_a_proof_outlives_a_question_on_which_the_solver_stalls(monkeypatch):
     assert found.check(examples=10, budget=1_000_000).ok
 
 
+@pytest.mark.parametrize(
+    "half",
+    [
+        lambda n: math.floor(n / 2),
+        lambda n: math.ceil((n - 1) / 2),
+        lambda n: divmod(n, 2)[0],
+        lambda n: n / 2 // 1,
+    ],
+)
+def test_a_whole_part_of_a_size_stays_exact(half):
+    assert check(lambda n: Equal(half(n) / 49 * 49 == n // 2, True), n=sizes(0, 9)).status == "proved"
+
+
+def test_a_whole_sum_has_a_logarithm():
+    assert check(lambda x: Equal(product_of(x).log(), total(x, lambda t: t.log())), x=lists(U)).ok
+    assert check(lambda n: Equal(n.log(), (2 * n).log()), n=sizes(1)).status == "refuted"
+
+
+def test_one_input_is_read_as_the_domain_gives_it():
+    assert law(n=sizes(1))(lambda n: Equal(1 / n * n == 1, True)).holds_at({"n": 49})
+
+
 def test_infinity_is_not_blamed_on_rounding():
     assert check(lambda: LessThan(math.inf, 3)).reason == "inf >= 3"
 
