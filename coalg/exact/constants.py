@@ -66,6 +66,10 @@ def complex_ball(x: Any, bits: int) -> Ball:
         if name in ("Abs", "re", "im"):
             inner = of(y.args[0])
             return acb(abs(inner) if name == "Abs" else inner.real if name == "re" else inner.imag)
+        if y.is_Float:
+            raise InvalidValueError(
+                f"SymPy has kept the float {float(y)} here; write exact({float(y)}) in its place"
+            )
         raise InvalidValueError(f"{brief(y)} is no number that coalg can compute with")
 
     with precision(bits):

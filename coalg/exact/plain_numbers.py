@@ -88,8 +88,8 @@ def is_float(x: object) -> bool:
 
 
 def is_bool(x: object) -> bool:
-    """Whether x is a truth value of Python or NumPy."""
-    return type(x).__name__ == "bool"
+    """Whether x is a truth value of Python, NumPy or SymPy. The last is what a comparison of roots gives."""
+    return type(x).__name__ in ("bool", "BooleanTrue", "BooleanFalse")
 
 
 def from_number(x: Any, name: str = "the number") -> Pair | None:

@@ -38,8 +38,10 @@ def numeric(x: Any, name: str = "an outcome") -> Any:
     """
     if type(x) is Rational:
         return x
-    if isinstance(x, int) or is_bool(x):
+    if isinstance(x, int):
         return int(x)
+    if is_bool(x):
+        return int(bool(x))
     if isinstance(x, str) and name == "an outcome":
         raise InvalidTypeError(f"the outcome {brief(x)} is not a number; pass a function that gives one")
     if isinstance(x, Real) or (is_float(x) and abs(x) == math.inf):

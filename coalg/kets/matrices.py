@@ -54,7 +54,9 @@ def _listed(vector: Any) -> dict[int, Any]:
         vector = vector.tolist() if vector.mask.any() else vector.data
     if not hasattr(vector, "nonzero") or vector.dtype.kind not in "biuf":
         return {
-            j: int(x) if is_bool(x) else x for j, x in enumerate(vector) if type(x) not in (int, float) or x
+            j: int(bool(x)) if is_bool(x) else x
+            for j, x in enumerate(vector)
+            if type(x) not in (int, float) or x
         }
     (places,) = vector.nonzero()
     values = vector[places].astype(int) if vector.dtype.kind == "b" else vector[places]

@@ -47,7 +47,7 @@ def sort_key(x: Any) -> tuple[Any, ...]:
     if isinstance(x, numbers.Rational) or (isinstance(x, Decimal) and x.is_finite()):
         return 1, Rational(x)
     if isinstance(x, numbers.Real | Decimal) or is_bool(x):
-        return 1, by_value(float(x))
+        return 1, by_value(float(bool(x) if is_bool(x) else x))
     if isinstance(x, frozenset):
         return 5, tuple(sorted(map(sort_key, x)))
     if isinstance(x, Symbolic):

@@ -98,7 +98,7 @@ def _position(x: Any) -> Number:
         raise InvalidTypeError(
             f"the outcome {brief(x)} is not a number; pass distance=, a function of two outcomes"
         )
-    return exact(int(x) if is_bool(x) else x, "an outcome")
+    return exact(int(bool(x)) if is_bool(x) else x, "an outcome")
 
 
 def _on_the_line(first: Table, second: Table) -> Number:
@@ -122,7 +122,9 @@ def wasserstein(first: Table, second: Table, distance: Callable[[Any, Any], Plai
     n, m = len(mine), len(theirs)
     check_size("this transport problem", n * m * max(1, (n + m) // 200))
     found: list[Any] = [distance(x, y) for x in mine for y in theirs]
-    costs: list[Any] = [positive(int(d) if is_bool(d) else d, "a distance", strictly=False) for d in found]
+    costs: list[Any] = [
+        positive(int(bool(d)) if is_bool(d) else d, "a distance", strictly=False) for d in found
+    ]
     whole, unit = ring.over_common_total(costs)
     is_whole = is_plain(first) and is_plain(second) and ring.all_integers([*whole, unit])
     supply: list[Any] = [w * b if is_whole else share(w, a) for w in mine.values()]

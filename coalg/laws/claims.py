@@ -43,6 +43,8 @@ def _as_it_is_now(x: Any) -> Any:
     """A side, with a copy of each container in it that could change."""
     if isinstance(x, Keys | Items):
         return x
+    if is_bool(x):
+        return bool(x)
     if isinstance(x, KeysView):
         return Keys(x)
     if isinstance(x, ItemsView):

@@ -179,7 +179,7 @@ def tabulate(count: Size, f: Callable[[Any], T]) -> tuple[T, ...]:
 def _folded(items: Iterable[Any], f: Callable[[Any], Any] | None, *, is_sum: bool) -> Any:
     def term(x: Any) -> Any:
         value = x if f is None else f(x)
-        return int(value) if is_bool(value) else value
+        return int(bool(value)) if is_bool(value) else value
 
     if f is not None:
         f = on_wholes(function(f, "the term"))

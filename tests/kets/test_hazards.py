@@ -184,3 +184,13 @@ def test_shared_values_agree_across_threads(busy_threads):
         for _ in range(20):
             values = shared()
             assert list(pool.map(lambda _, v=values: answers(*v), range(4))) == [expected] * 4
+
+
+def test_an_event_may_compare_with_a_root():
+    def small(k):
+        return k < exact(2) ** 0.5
+
+    die = uniform(range(5))
+    assert die.prob(small) == die.expect(small) == die.map(small).mean() == exact("2/5")
+    assert (die.given(small), total(range(5), small)) == (uniform([0, 1]), 2)
+    assert str(die.map(small)) == "3/5|False> + 2/5|True>"

@@ -515,6 +515,13 @@ def test_one_input_is_read_as_the_domain_gives_it():
     assert law(n=sizes(1))(lambda n: Equal(1 / n * n == 1, True)).holds_at({"n": 49})
 
 
+def test_roots_can_be_compared_and_nested():
+    assert check(lambda: Equal(ROOT > 1, True)).status == "proved"
+    assert check(lambda: Equal([ROOT > 2], [True])).status == "refuted"
+    assert "write exact(0.5)" in check(lambda: Equal(exact((3 + 2 * ROOT) ** 0.5), 1 + ROOT)).reason
+    assert check(lambda: Equal(exact((3 + 2 * ROOT) ** exact(0.5)), 1 + ROOT)).status == "proved"
+
+
 def test_infinity_is_not_blamed_on_rounding():
     assert check(lambda: LessThan(math.inf, 3)).reason == "inf >= 3"
 
