@@ -23,6 +23,11 @@ def lowest_terms(top: int, bottom: int) -> tuple[int, int]:
     return int(reduced.p), int(reduced.q)
 
 
+def count_of(points: range) -> int:
+    """`len`, which Python does not give past 2^63."""
+    return (points[-1] - points[0]) // points.step + 1 if points else 0
+
+
 def divide(top: int, bottom: int) -> tuple[int, int]:
     """`divmod`, which in Python takes the length of the quotient times that of the divisor."""
     if min(bottom.bit_length(), top.bit_length() - bottom.bit_length()) < 3000:

@@ -92,6 +92,11 @@ def is_bool(x: object) -> bool:
     return type(x).__name__ in ("bool", "BooleanTrue", "BooleanFalse")
 
 
+def truth_as_int(x: Any) -> Any:
+    """A truth value as 0 or 1; anything else as it is."""
+    return int(bool(x)) if is_bool(x) else x
+
+
 def from_number(x: Any, name: str = "the number") -> Pair | None:
     """A real number of any library in lowest terms, or None if x is something else."""
     if type(x) is Fraction:

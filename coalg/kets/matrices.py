@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeAlias
 
 from coalg.exact.errors import CoalgError, InvalidTypeError, InvalidValueError, brief
 from coalg.exact.limits import check_digits, check_size
-from coalg.exact.plain_numbers import Plain, is_bool
+from coalg.exact.plain_numbers import Plain, truth_as_int
 from coalg.exact.rational import ZERO
 from coalg.kets.dist import Dist, as_dist, table_of
 from coalg.kets.outcomes import by_value, labels_of
@@ -53,11 +53,7 @@ def _listed(vector: Any) -> dict[int, Any]:
     if hasattr(vector, "mask"):
         vector = vector.tolist() if vector.mask.any() else vector.data
     if not hasattr(vector, "nonzero") or vector.dtype.kind not in "biuf":
-        return {
-            j: int(bool(x)) if is_bool(x) else x
-            for j, x in enumerate(vector)
-            if type(x) not in (int, float) or x
-        }
+        return {j: truth_as_int(x) for j, x in enumerate(vector) if type(x) not in (int, float) or x}
     (places,) = vector.nonzero()
     values = vector[places].astype(int) if vector.dtype.kind == "b" else vector[places]
     # A float of another width keeps its type, which tells how it was rounded.

@@ -13,7 +13,7 @@ from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.inputs import positive
 from coalg.exact.limits import check_size
-from coalg.exact.plain_numbers import Plain, is_bool
+from coalg.exact.plain_numbers import Plain, is_bool, truth_as_int
 from coalg.exact.symbolic import Number, Symbolic, exact, share
 from coalg.kets.averages import average, observer
 from coalg.kets.tables import Table, is_plain, side_by_side
@@ -98,7 +98,7 @@ def _position(x: Any) -> Number:
         raise InvalidTypeError(
             f"the outcome {brief(x)} is not a number; pass distance=, a function of two outcomes"
         )
-    return exact(int(bool(x)) if is_bool(x) else x, "an outcome")
+    return exact(truth_as_int(x), "an outcome")
 
 
 def _on_the_line(first: Table, second: Table) -> Number:
@@ -122,9 +122,7 @@ def wasserstein(first: Table, second: Table, distance: Callable[[Any, Any], Plai
     n, m = len(mine), len(theirs)
     check_size("this transport problem", n * m * max(1, (n + m) // 200))
     found: list[Any] = [distance(x, y) for x in mine for y in theirs]
-    costs: list[Any] = [
-        positive(int(bool(d)) if is_bool(d) else d, "a distance", strictly=False) for d in found
-    ]
+    costs: list[Any] = [positive(truth_as_int(d), "a distance", strictly=False) for d in found]
     whole, unit = ring.over_common_total(costs)
     is_whole = is_plain(first) and is_plain(second) and ring.all_integers([*whole, unit])
     supply: list[Any] = [w * b if is_whole else share(w, a) for w in mine.values()]

@@ -17,7 +17,7 @@ from typing import Any, NoReturn, TypeVar
 from coalg.exact import ring
 from coalg.exact.errors import InvalidTypeError, brief
 from coalg.exact.inputs import Size, function, on_wholes, sequence, size
-from coalg.exact.plain_numbers import is_bool, is_float
+from coalg.exact.plain_numbers import is_float, truth_as_int
 from coalg.exact.rational import Rational, Whole, as_whole
 from coalg.exact.symbolic import Change, Symbolic, exact, substituted
 from coalg.prover.core import sums
@@ -178,8 +178,7 @@ def tabulate(count: Size, f: Callable[[Any], T]) -> tuple[T, ...]:
 
 def _folded(items: Iterable[Any], f: Callable[[Any], Any] | None, *, is_sum: bool) -> Any:
     def term(x: Any) -> Any:
-        value = x if f is None else f(x)
-        return int(bool(value)) if is_bool(value) else value
+        return truth_as_int(x if f is None else f(x))
 
     if f is not None:
         f = on_wholes(function(f, "the term"))

@@ -24,12 +24,9 @@ from coalg.sampling import variates
 from coalg.sampling.gibbs import has_only_a_rule, opening_chances, seatings_by_rule
 from coalg.sampling.inputs import Ints, count, positive
 from coalg.sampling.restaurants import rule_of, seating, table_sizes, typical_tables
-from coalg.sampling.tables import Sampler, float_table, listed
+from coalg.sampling.tables import PART_COST, Sampler, float_table, listed
 from coalg.sampling.updown import skewers_of
 from coalg.shortcuts.families import Hits, Openings, Zip
-
-_PART_COST = 10
-"""The events that one Python object inside a draw counts as."""
 
 
 def _binomial(n: int, chance: Any, size: int, random: Generator) -> list[int]:
@@ -40,7 +37,7 @@ def _binomial(n: int, chance: Any, size: int, random: Generator) -> list[int]:
 
 
 def _multisets(colours: list[Any], counts: Callable[[], Ints], size: int) -> list[Multiset[Any]]:
-    check_events("this sample", _PART_COST * size * len(colours))
+    check_events("this sample", PART_COST * size * len(colours))
     rows = (zip(colours, counts().tolist(), strict=True) for _ in range(size))
     return [from_counts({x: k for x, k in row if k}) for row in rows]
 
@@ -87,7 +84,7 @@ def _zips(family: Zip, size: int, random: Generator) -> list[Multiset[Any]]:
 
 def _seatings(model: Gibbs, n: int, size: int, random: Generator) -> Iterator[Ints]:
     """Each customer's table, in order of appearance."""
-    check_events("this sample", _PART_COST * size * n)
+    check_events("this sample", PART_COST * size * n)
     if has_only_a_rule(model):
         return islice(seatings_by_rule(model, n, random), size)
     return (seating(model, n, rng=random) for _ in range(size))
@@ -96,7 +93,7 @@ def _seatings(model: Gibbs, n: int, size: int, random: Generator) -> Iterator[In
 def _sizes(model: Gibbs | OrderedCRP, n: int, size: int, random: Generator) -> Iterator[list[int]]:
     if not isinstance(model, CRP | OrderedCRP):
         return (np.bincount(seats).tolist() for seats in _seatings(model, n, size, random))
-    check_events("this sample, on average,", _PART_COST * size * typical_tables(rule_of(model), n))
+    check_events("this sample, on average,", PART_COST * size * typical_tables(rule_of(model), n))
     return (table_sizes(model, n, rng=random).tolist() for _ in range(size))
 
 
@@ -128,14 +125,14 @@ def _openings(family: Openings, size: int, random: Generator) -> list[int]:
         # The tables to come share a Beta part of the customers, and are a restaurant of their own.
         later = CRP(alpha=prior.alpha, theta=prior.theta + k * prior.alpha)
         check_events(
-            "this sample, on average,", size * (_PART_COST + 2 * typical_tables(rule_of(later), more))
+            "this sample, on average,", size * (PART_COST + 2 * typical_tables(rule_of(later), more))
         )
         urn = {0: later.theta, 1: n - k * prior.alpha}
         return [
             start + len(table_sizes(later, draw[0], rng=random))
             for draw in _polya(count(more, "more"), urn, size, random)
         ]
-    check_events("this sample", _PART_COST * size * more)
+    check_events("this sample", PART_COST * size * more)
     opening = opening_chances(prior)
 
     def opened() -> int:

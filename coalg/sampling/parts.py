@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from coalg import Dist
+from coalg.exact.integers import count_of
 from coalg.exact.limits import check_events
 from coalg.kets.sums import summand
 from coalg.sampling import variates
@@ -59,7 +60,7 @@ def _added(terms: Any) -> Any:
 
 
 def _even(points: range, size: int, random: Generator) -> list[int]:
-    n = count((points[-1] - points[0]) // points.step + 1, "the number of outcomes")
+    n = count(count_of(points), "the number of outcomes")
     return [points[i] for i in listed(lambda k: random.integers(n, size=k), size)]
 
 

@@ -15,6 +15,8 @@ Sampler: TypeAlias = Callable[[int, np.random.Generator], Any]
 """Gives so many independent draws."""
 
 _BATCH = 1 << 20
+PART_COST = 10
+"""The events that one Python object inside a draw counts as."""
 
 
 def float_table(dist: DistLike) -> tuple[list[Any], Floats]:

@@ -12,10 +12,7 @@ from coalg.models.partitions.updown import Skewer
 from coalg.sampling import variates
 from coalg.sampling.inputs import Floats, Ints, count, counts, real
 from coalg.sampling.restaurants import rule_of, table_sizes
-from coalg.sampling.tables import choices, listed
-
-_PART_COST = 10
-"""The events that one Python object inside a draw counts as."""
+from coalg.sampling.tables import PART_COST, choices, listed
 
 
 def _stayers(law: Skewer, sizes: Ints, random: Generator) -> Ints:
@@ -29,7 +26,7 @@ def _stayers(law: Skewer, sizes: Ints, random: Generator) -> Ints:
 
 
 def _start(law: Skewer, size: int) -> Ints:
-    check_events("this sample", _PART_COST * size * (1 + len(law.start)))
+    check_events("this sample", PART_COST * size * (1 + len(law.start)))
     return np.array(counts(law.start, "start"), np.int64)
 
 
@@ -49,7 +46,7 @@ def _seated(law: Skewer, draws: Iterable[tuple[Ints, Ints]], random: Generator) 
         row = table_sizes(law.restaurant, int(added[0]), rng=random).tolist()
         for table, run in zip((stay[stay > 0] + added[1::2]).tolist(), added[2::2].tolist(), strict=True):
             row += [table, *(table_sizes(clade, run, rng=random).tolist() if run else ())]
-        check_events("this sample", stored := stored + _PART_COST * len(row))
+        check_events("this sample", stored := stored + PART_COST * len(row))
         found.append(Composition(row))
     return found
 

@@ -20,11 +20,6 @@ _DEGREE = 40
 _FAR = "reading this far along a stream"
 
 
-def _steps(places: range) -> int:
-    """`len`, past the size of a machine word."""
-    return (places.stop - places.start + places.step - 1) // places.step
-
-
 def _product(formula: Number, places: range) -> Number:
     """The product of a rational function that is not 0 at any of these places.
 
@@ -32,7 +27,7 @@ def _product(formula: Number, places: range) -> Number:
     """
     from flint import fmpz_poly
 
-    count, at = _steps(places), fmpz_poly([places.start, places.step])
+    count, at = integers.count_of(places), fmpz_poly([places.start, places.step])
     ends: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     powers: list[tuple[int, int]] = []
     units: list[int] = []
@@ -65,7 +60,7 @@ def _sum(formula: Number, places: range) -> Number:
     values = [sum(c * (places.start + k * places.step) ** i for i, c in terms) for k, _ in terms]
     total = 0
     for k, _ in terms:
-        total += values[0] * integers.choose(_steps(places), k + 1)
+        total += values[0] * integers.choose(integers.count_of(places), k + 1)
         values = [b - a for a, b in pairwise(values)]
     return ratio(total, bottom)
 

@@ -13,6 +13,7 @@ from typing import Any
 from coalg.exact import ring
 from coalg.exact.errors import TooLargeError
 from coalg.exact.inputs import probability, whole, whole_or_none
+from coalg.exact.integers import count_of
 from coalg.exact.limits import check_size, fits, naming_door
 from coalg.exact.plain_numbers import Plain
 from coalg.exact.rational import Rational
@@ -86,7 +87,7 @@ def moments_of(law: Dist[Any], order: int) -> Moments:
             return found
         case Even(points):
             # (x + step)^(k + 1) - x^(k + 1) telescopes.
-            start, step, n, found = points.start, exact(points.step), _count(points), []
+            start, step, n, found = points.start, exact(points.step), count_of(points), []
             for k in range(order + 1):
                 lower = sum(math.comb(k + 1, i) * step ** (k + 1 - i) * m for i, m in enumerate(found))
                 ends = exact((start + n * points.step) ** (k + 1) - start ** (k + 1))
@@ -192,7 +193,7 @@ def of_a_total(law: Dist[Any], x: Any) -> Number | None:
         return None
     if isinstance(family, Even):
         below = range(family.points.start, min(math.floor(bound) + 1, family.points.stop), family.points.step)
-        return Rational(_count(below), _count(family.points))
+        return Rational(count_of(below), count_of(family.points))
     return _near_an_end(law, math.floor(bound), cumulative=True)
 
 
@@ -289,14 +290,9 @@ def late_generation(model: GaltonWatson, n: Plain, start: Plain = 1) -> Dist[int
 # A uniform range
 
 
-def _count(points: range) -> int:
-    """`len`, which Python does not give past 2^63."""
-    return (points[-1] - points[0]) // points.step + 1 if points else 0
-
-
 def evenly(points: range) -> Dist[int]:
     """`uniform`, with its table postponed."""
-    rising, n = points if points.step > 0 else points[::-1], _count(points)
+    rising, n = points if points.step > 0 else points[::-1], count_of(points)
     return postponed(
         Even(rising),
         f"uniform({points})",
@@ -310,7 +306,7 @@ def evenly(points: range) -> Dist[int]:
 @shortcut(uniform)
 def on_a_large_set(outcomes: Iterable[Any]) -> Dist[Any] | None:
     if type(outcomes) is range:
-        return evenly(outcomes) if is_large(_count(outcomes)) else None
+        return evenly(outcomes) if is_large(count_of(outcomes)) else None
     if not isinstance(outcomes, Outcomes) or current_run() or fits(outcomes.at_least()):
         return None
     count = cache(outcomes.how_many)
@@ -325,4 +321,4 @@ def by_position(law: Dist[Any], q: Plain) -> int | None:
     level = probability(q, "the level of a quantile")
     if not isinstance(level, Rational):
         return None
-    return family.points[max(math.ceil(level * _count(family.points)) - 1, 0)]
+    return family.points[max(math.ceil(level * count_of(family.points)) - 1, 0)]
